@@ -1,0 +1,41 @@
+PLUGINS := customer account order
+WASM := $(PLUGINS:%=plugins/wasm/%.wasm)
+GUEST := GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -buildvcs=false -ldflags='-s -w'
+HOST := -trimpath -ldflags='-s -w'
+
+.PHONY: build install demo test lint bench clean FORCE
+
+build: bin/scrim
+
+install: $(WASM)
+	CGO_ENABLED=0 go install $(HOST) ./cmd/scrim
+
+demo: build
+	@bin/scrim call --demo get_entity_context entityType=CUSTOMER subjectId=123
+
+# Tests build the binary and the guests, which Go's test cache cannot see.
+test:
+	go test -count=1 $(TESTFLAGS) ./...
+
+lint:
+	go vet ./...
+	GOOS=wasip1 GOARCH=wasm go vet ./sdk/... ./plugins/...
+	golangci-lint run ./...
+	GOOS=wasip1 GOARCH=wasm golangci-lint run --tests=false ./sdk/... ./plugins/...
+	cd bench && go vet ./... && golangci-lint run ./...
+
+bench: build
+	cd bench && go test -run '^$$' -bench '$(or $(BENCH),.)' -timeout 30m ./...
+
+clean:
+	rm -rf bin $(WASM)
+
+# The Go tool knows what is out of date, so these always ask it.
+bin/scrim: $(WASM) FORCE
+	@CGO_ENABLED=0 go build $(HOST) -o $@ ./cmd/scrim
+
+plugins/wasm/%.wasm: FORCE
+	@$(GUEST) -o $@ ./plugins/$*
+
+bin/guests/%.wasm: FORCE
+	@$(GUEST) -o $@ ./$*

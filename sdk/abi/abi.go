@@ -1,0 +1,42 @@
+// Package abi names the numbers and messages that pass between Scrim and a
+// plugin. The host and the Go SDK share it; docs/abi.md is the specification.
+package abi
+
+// Version is the ABI version that this package describes.
+const Version = 1
+
+// The names by which a module and the host find each other.
+const (
+	// EntryPrefix, followed by the ABI version, names the one function that a
+	// plugin exports: (op i32, requestLength i32) -> Status.
+	EntryPrefix = "scrim_call_v"
+	// Entry is that function's name in this version.
+	Entry = EntryPrefix + "1"
+	// HostModule is the import module of read, write and grant.
+	HostModule = "scrim"
+)
+
+// Op is an operation that the host asks of a plugin.
+type Op uint32
+
+// The operations. A plugin must answer the first three.
+const (
+	OpDescribe Op = iota // no request; replies with a Description
+	OpInit               // the operator's settings; no reply
+	OpFetch              // a FetchRequest; replies with Records
+	OpSearch             // reserved
+	OpScan               // reserved
+)
+
+// Status is how an operation ended.
+type Status uint32
+
+// The statuses.
+const (
+	StatusOK          Status = iota
+	StatusFailed             // the reply is a Failure
+	StatusUnsupported        // the plugin does not know the operation
+)
+
+// Grant is a kind of access that an operator can give a plugin.
+type Grant uint32
