@@ -1,0 +1,104 @@
+package sdk
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"example.com/scrim/sdk/abi"
+)
+
+// server turns the ABI's operations into calls of a plugin's methods.
+type server[R any] struct {
+	description Description
+	plugin      Plugin[R]
+}
+
+func (s server[R]) serve(op abi.Op, request []byte) (abi.Status, []byte) {
+	var (
+		reply []byte
+		err   error
+	)
+	switch op {
+	case abi.OpDescribe:
+		reply, err = json.Marshal(s.description)
+	case abi.OpInit:
+		err = s.init(request)
+	case abi.OpFetch:
+		reply, err = fetch(request, s.plugin.Fetch)
+	default:
+		return abi.StatusUnsupported, nil
+	}
+	if err != nil {
+		return abi.StatusFailed, encodeFailure(err)
+	}
+	return abi.StatusOK, reply
+}
+
+func (s server[R]) init(settings Settings) error {
+	// encoding/json builds a cache for each type that it meets. Built now, the
+	// caches are part of the snapshot; built later, they are built in every call.
+	_, _ = fetch([]byte(`{"entity":"","id":"","limit":1}`), func(*Request) (zero R, _ error) { return zero, nil })
+
+	if plugin, ok := s.plugin.(Initialiser); ok {
+		return plugin.Init(settings)
+	}
+	return settings.Decode(&struct{}{})
+}
+
+func fetch[R any](request []byte, answer func(*Request) (R, error)) ([]byte, error) {
+	var asked abi.FetchRequest
+	if err := json.Unmarshal(request, &asked); err != nil {
+		return nil, err
+	}
+	result, err := answer(&Request{Entity: asked.Entity, ID: asked.ID, Limit: asked.Limit})
+	if errors.Is(err, ErrNoData) {
+		return []byte(`{"records":[]}`), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return encodeRecords(result)
+}
+
+// lister is a List of any record type.
+type lister interface{ isList() }
+
+func (List[R]) isList() {}
+
+func encodeRecords(result any) ([]byte, error) {
+	encoded, err := json.Marshal(result)
+	if _, whole := result.(lister); whole || err != nil {
+		return encoded, err
+	}
+	open, end := `{"records":[`, `]}`
+	if encoded[0] != '{' { // a slice, or nil
+		open, end = `{"records":`, `}`
+	}
+	return bytes.Join([][]byte{[]byte(open), encoded, []byte(end)}, nil), nil
+}
+
+func encodeFailure(err error) []byte {
+	failure := abi.Failure{Code: abi.PluginFailed}
+	var cause *abi.Failure
+	if errors.As(err, &cause) {
+		failure = *cause
+	}
+	failure.Message = err.Error()
+	encoded, _ := json.Marshal(failure) // strings and numbers always encode
+	return encoded
+}
+
+// settingAtFault finds the name in a decoding error, or returns "".
+func settingAtFault(err error) string {
+	var mismatch *json.UnmarshalTypeError
+	if errors.As(err, &mismatch) {
+		return mismatch.Field
+	}
+	// encoding/json has no error type for this case.
+	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		return strings.Trim(name, `"`)
+	}
+	return ""
+}
