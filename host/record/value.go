@@ -44,8 +44,13 @@ func (v *Value) Member(key string) *Value {
 			}
 		}
 	}
-	return &Value{}
+	return &absent
 }
+
+// Has reports whether v is an object with a member of that key, even a null.
+func (v *Value) Has(key string) bool { return v.Member(key) != &absent }
+
+var absent Value
 
 // Format prints a placeholder, whatever the verb.
 func (Value) Format(f fmt.State, _ rune) { _, _ = io.WriteString(f, "[raw]") }

@@ -1,0 +1,184 @@
+package field
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"example.com/scrim/host/record"
+)
+
+// NoComparison, as a Rule's Compare, keeps the field out of every namespace.
+const NoComparison = "none"
+
+// Rule classifies the leaves at one path.
+type Rule struct {
+	Path string
+	Kind Kind
+	// Compare is a namespace's label, NoComparison, or "" for the kind's default.
+	Compare string
+	// Part marks one piece of a value that several fields spell together.
+	Part string
+	// Of names what a key identifies, and To the entity type that a ref points to.
+	Of, To string
+	Person Person
+	// Values and Pattern narrow a kept field: anything else is redacted.
+	Values  []string
+	Pattern string
+}
+
+// Person says whom a field is about. The zero Person is the subject.
+type Person struct {
+	// Other marks a field that may be about somebody else.
+	Other bool
+	// By names the field that holds that person's id, and Entity their type.
+	By, Entity string
+}
+
+// IsSubject reports whether the field is always about the subject.
+func (p Person) IsSubject() bool { return p == Person{} }
+
+// Field is a checked Rule.
+type Field struct {
+	Rule
+	Action Action
+	// Namespace is where the field is compared, or "".
+	Namespace string
+
+	path, by  Path
+	pattern   *regexp.Regexp
+	otherHalf *Field
+}
+
+var label = regexp.MustCompile(`^[A-Z][A-Z0-9_]{0,63}$`)
+
+// IsLabel reports whether name can be an entity type, a namespace or a key's domain.
+func IsLabel(name string) bool { return label.MatchString(name) }
+
+func newField(rule Rule, inList bool) (f *Field, err error) {
+	traits, known := kinds[rule.Kind]
+	if !known {
+		return nil, errors.New("unknown kind")
+	}
+	f = &Field{Rule: rule, Action: traits.action}
+	if f.path, err = ParsePath(rule.Path); err != nil {
+		return nil, err
+	}
+	if err := rule.check(traits); err != nil {
+		return nil, err
+	}
+	if rule.Person.By != "" {
+		if f.by, err = ParsePath(rule.Person.By); err != nil {
+			return nil, fmt.Errorf("person.by: %w", err)
+		}
+	}
+	if rule.Pattern != "" {
+		if _, err = regexp.Compile(rule.Pattern); err != nil {
+			return nil, errors.New("pattern is not a regular expression in RE2 syntax")
+		}
+		if f.pattern, err = regexp.Compile(`^(?:` + rule.Pattern + `)$`); err != nil {
+			return nil, errors.New("pattern cannot be anchored to the whole value")
+		}
+	}
+	if repeated, _ := f.path.split(); inList || len(repeated) > 0 || !rule.Person.IsSubject() {
+		traits.namespace = ""
+	}
+	if rule.Compare != NoComparison {
+		f.Namespace = cmp.Or(rule.Compare, traits.namespace)
+	}
+	return f, nil
+}
+
+func (r *Rule) check(kind traits) error {
+	labelled := r.Compare != "" && r.Compare != NoComparison
+	for _, c := range []struct {
+		broken bool
+		why    string
+	}{
+		{labelled && !kind.comparable, "this kind is never compared; remove compare"},
+		{labelled && !IsLabel(r.Compare), "compare takes a label in capitals, such as COUNTRY, or none"},
+		{labelled && !r.Person.IsSubject(), "a field about another person is not compared; remove compare"},
+		{r.Part != "" && r.Kind != Address && !r.Kind.IsName(), "part is for addresses and names"},
+		{r.Of != "" && r.Kind != Key, "of is for the kind key"},
+		{r.Of != "" && !IsLabel(r.Of), "of takes a name in capitals, such as INVOICE"},
+		{r.To != "" && r.Kind != Ref, "to is for the kind ref"},
+		{r.Kind == Ref && !IsLabel(r.To), "a ref needs to, with an entity type in capitals"},
+		{!r.Person.IsSubject() && kind.namespace == "", "person is for names, contact details and other personal kinds"},
+		{(r.Person.By != "") != IsLabel(r.Person.Entity), "person needs both by and entity, an entity type in capitals"},
+		{(r.Values != nil || r.Pattern != "") && r.Kind != Public && r.Kind != Date, "values and pattern are for the kinds public and date"},
+	} {
+		if c.broken {
+			return errors.New(c.why)
+		}
+	}
+	return nil
+}
+
+// Identifies reports whether the leak check looks for the field's value elsewhere.
+func (f *Field) Identifies() bool { return kinds[f.Kind].identifies }
+
+// IsAt reports whether the field is the one at path.
+func (f *Field) IsAt(path Path) bool { return slices.Equal(f.path, path) }
+
+// Allows reports whether the rule's values and pattern admit text.
+func (f *Field) Allows(text string) bool {
+	return (f.Values == nil || slices.Contains(f.Values, text)) && (f.pattern == nil || f.pattern.MatchString(text))
+}
+
+// Leaf is a value with the field that classifies it.
+type Leaf struct {
+	*Field
+	Value *record.Value
+	// Parent is the nearest object around Value, and Record the outermost.
+	Parent, Record *record.Value
+}
+
+// FullName returns a name, joined with its other half where the record has one.
+func (l Leaf) FullName() string {
+	if l.otherHalf == nil {
+		return l.Value.Text
+	}
+	switch other := l.Parent.Member(l.otherHalf.name()).Text; {
+	case other == "":
+		return l.Value.Text
+	case l.Kind == FirstName:
+		return l.Value.Text + " " + other
+	default:
+		return other + " " + l.Value.Text
+	}
+}
+
+// PersonID returns the id that the rule's `by` names, looked for beside the
+// value and then from the top of the record, or "".
+func (l Leaf) PersonID() string {
+	if l.by == nil {
+		return ""
+	}
+	if id := l.by.Text(l.Parent); id != "" || l.Parent.Has(l.by[0].name) {
+		return id
+	}
+	return l.by.Text(l.Record)
+}
+
+func (f *Field) name() string { return f.path[len(f.path)-1].name }
+
+// pairHalves joins each first name to the next free last name of the same person beside it.
+func pairHalves(fields []*Field) {
+	for _, first := range fields {
+		if first.Kind != FirstName || first.Part != "" {
+			continue
+		}
+		if i := slices.IndexFunc(fields, first.pairsWith); i >= 0 {
+			first.otherHalf, fields[i].otherHalf = fields[i], first
+		}
+	}
+}
+
+func (f *Field) pairsWith(last *Field) bool {
+	end := len(f.path) - 1
+	return last.Kind == LastName && last.otherHalf == nil && last.Person == f.Person && last.Namespace == f.Namespace &&
+		len(last.path) == len(f.path) && slices.Equal(last.path[:end], f.path[:end]) &&
+		f.path[end].move == member && last.path[end].move == member
+}
