@@ -20,6 +20,17 @@ const (
 	TimedOut     = Code(abi.TimedOut)
 )
 
+// Reported returns the code for a cause that a plugin gave. The set is closed,
+// since a plugin could spell anything in a cause of its own.
+func Reported(cause abi.Code) Code {
+	switch code := Code(cause); code {
+	case BadSettings, NotGranted, TimedOut:
+		return code
+	default:
+		return PluginFailed
+	}
+}
+
 // Causes that only the host finds.
 const (
 	Internal       Code = "INTERNAL"
@@ -27,6 +38,8 @@ const (
 	Busy           Code = "BUSY"
 	BadModule      Code = "BAD_MODULE"
 	Trapped        Code = "TRAPPED"
+	Unsupported    Code = "UNSUPPORTED"
+	ManyGrantCalls Code = "MANY_GRANT_CALLS"
 	OutputTooLarge Code = "OUTPUT_TOO_LARGE"
 	OutputTooDeep  Code = "OUTPUT_TOO_DEEP"
 	BadOutput      Code = "BAD_OUTPUT"

@@ -1,0 +1,126 @@
+// Package sandbox runs plugins that the host does not trust. A plugin gets
+// nothing but its grants, starts every call from one snapshot, can always be
+// stopped, and has bounded memory and output. Its text reaches only a call's
+// Console: errors carry a fault.Code and the host's own words.
+package sandbox
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"sync"
+
+	"example.com/scrim/host/meter"
+	"example.com/scrim/host/snapshot"
+)
+
+// Options configures an Engine.
+type Options struct {
+	// CacheDir keeps compiled code between runs. That is native code, so the
+	// folder is used only if it belongs to this user and is closed to others.
+	// The default is no cache.
+	CacheDir string
+}
+
+// Engine compiles modules. It is safe for concurrent use.
+type Engine struct {
+	cache   diskCache
+	restore snapshot.Mode
+
+	mu       sync.Mutex
+	programs map[string]*sharedProgram // by digest; nil once closed
+}
+
+// sharedProgram is a program and a count of the modules and pools that use it.
+type sharedProgram struct {
+	digest string
+	users  int // guarded by Engine.mu
+
+	compiling chan struct{} // full while someone sets or reads program
+	*program
+}
+
+// NewEngine returns an engine with no modules.
+func NewEngine(ctx context.Context, options Options) (*Engine, error) {
+	if ctx.Err() != nil {
+		return nil, interruption(ctx)
+	}
+	return &Engine{
+		cache:    openCache(options.CacheDir),
+		restore:  snapshot.Modes()[0],
+		programs: map[string]*sharedProgram{},
+	}, nil
+}
+
+// Compile checks a module against the ABI and compiles it, running none of its
+// code. Modules of the same content share their compiled code.
+func (e *Engine) Compile(ctx context.Context, wasm []byte) (*Module, error) {
+	if len(wasm) > meter.MaxSize {
+		return nil, badModule("the module is larger than %d MiB", meter.MaxSize>>20)
+	}
+	shared, err := e.retain(digestOf(wasm))
+	if err != nil {
+		return nil, err
+	}
+	if err := shared.compileOnce(ctx, wasm, e.cache); err != nil {
+		return nil, errors.Join(err, e.release(shared))
+	}
+	return &Module{engine: e, shared: shared}, nil
+}
+
+// Close refuses further modules and pools. Those that are open keep their code
+// until they are closed.
+func (e *Engine) Close() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.programs = nil
+	return nil
+}
+
+func (e *Engine) retain(digest string) (*sharedProgram, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.programs == nil {
+		return nil, errClosed
+	}
+	shared := e.programs[digest]
+	if shared == nil {
+		shared = &sharedProgram{digest: digest, compiling: make(chan struct{}, 1)}
+		e.programs[digest] = shared
+	}
+	shared.users++
+	return shared, nil
+}
+
+func (e *Engine) release(shared *sharedProgram) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if shared.users--; shared.users > 0 {
+		return nil
+	}
+	delete(e.programs, shared.digest)
+	if shared.program == nil {
+		return nil
+	}
+	return shared.close()
+}
+
+// compileOnce keeps no failure, since that may be one caller's cancellation.
+func (s *sharedProgram) compileOnce(ctx context.Context, wasm []byte, cache diskCache) (err error) {
+	select {
+	case s.compiling <- struct{}{}:
+		defer func() { <-s.compiling }()
+	case <-ctx.Done():
+		return interruption(ctx)
+	}
+	if s.program == nil {
+		s.program, err = compile(ctx, wasm, cache)
+	}
+	return err
+}
+
+func digestOf(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
+}

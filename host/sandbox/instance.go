@@ -1,0 +1,125 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"example.com/scrim/host/meter"
+	"example.com/scrim/host/snapshot"
+	"example.com/scrim/sdk/abi"
+)
+
+const wasmPage = 64 << 10
+
+// state is all that a guest can change. Package meter refuses the instructions
+// that change tables and segments, and this host's WASI keeps nothing.
+type state struct {
+	memory  snapshot.Image
+	globals []uint64
+}
+
+// instance runs one call at a time.
+type instance struct {
+	module  api.Module
+	entry   api.Function
+	memory  *linearMemory
+	globals []api.MutableGlobal
+	stop    api.MutableGlobal
+	origin  *state
+	// spoilt says that the guest trapped or was told to stop, and must not run again.
+	spoilt bool
+}
+
+// Instances have no name, so that there can be many, and start nothing by themselves.
+var instanceConfig = wazero.NewModuleConfig().WithName("").WithStartFunctions()
+
+func (p *program) instantiate(origin *state, memoryLimit int) (*instance, error) {
+	content, err := origin.memory.Open(memoryLimit)
+	if err != nil {
+		return nil, err
+	}
+	in := &instance{memory: &linearMemory{Memory: content}, origin: origin}
+	ctx := experimental.WithMemoryAllocator(context.Background(), in.memory)
+	if in.module, err = p.runtime.InstantiateModule(ctx, p.compiled, instanceConfig); err != nil {
+		return nil, errors.Join(badModule("the module cannot be instantiated"), content.Close())
+	}
+	in.entry = in.module.ExportedFunction(abi.Entry)
+	in.stop = in.global(meter.StopGlobal)
+	in.globals = append(in.globals, in.global(meter.FuelGlobal))
+	for _, name := range p.globals {
+		in.globals = append(in.globals, in.global(name))
+	}
+	in.restoreGlobals()
+	return in, nil
+}
+
+func (in *instance) global(name string) api.MutableGlobal {
+	return in.module.ExportedGlobal(name).(api.MutableGlobal)
+}
+
+// run calls those of the preamble's functions that the module exports, and then
+// the session's operation, on this goroutine.
+func (in *instance) run(ctx context.Context, s *session, preamble ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(s.Timeout, defaultTimeout))
+	defer cancel()
+	s.ctx, s.memory = ctx, in.memory
+	disarm := context.AfterFunc(ctx, func() { in.stop.Set(1) })
+	status, err := in.enter(context.WithValue(ctx, sessionKey{}, s), s, preamble)
+	in.spoilt = !disarm() || err != nil
+	if err != nil {
+		return "", s.trap(err)
+	}
+	return s.outcome(status)
+}
+
+func (in *instance) enter(ctx context.Context, s *session, preamble []string) (abi.Status, error) {
+	for _, name := range preamble {
+		if function := in.module.ExportedFunction(name); function != nil {
+			if _, err := function.Call(ctx); err != nil {
+				return 0, err
+			}
+		}
+	}
+	s.pending = s.Request
+	stack := []uint64{uint64(s.Op), uint64(len(s.Request))}
+	err := in.entry.CallWithStack(ctx, stack)
+	return abi.Status(stack[0]), err
+}
+
+func (in *instance) capture(mode snapshot.Mode) (*state, error) {
+	image, err := snapshot.Take(in.memory.Bytes(), mode)
+	if err != nil {
+		return nil, err
+	}
+	captured := &state{memory: image}
+	for _, global := range in.globals {
+		captured.globals = append(captured.globals, global.Get())
+	}
+	return captured, nil
+}
+
+// restore returns the instance to its origin, and reports whether it may be used again.
+func (in *instance) restore() bool {
+	if in.spoilt || in.memory.Restore() != nil {
+		return false
+	}
+	in.restoreGlobals()
+	return in.memory.resize(in.module.Memory())
+}
+
+func (in *instance) restoreGlobals() {
+	for i, value := range in.origin.globals {
+		in.globals[i].Set(value)
+	}
+}
+
+// close can fail only to unmap what was mapped, which no caller could mend.
+func (in *instance) close() {
+	_ = in.module.Close(context.Background())
+	_ = in.memory.Close()
+}
