@@ -1,0 +1,136 @@
+// Package leak finds the personal values of one call where they should not be:
+// in free text, and in fields declared public.
+//
+// Values and texts are both cut into folded tokens. Each value is filed under
+// the letters and digits of every form in which people write it, and a match is
+// a run of whole tokens that spells one of those forms. Case, accents and
+// grouping therefore never matter, and a scan costs one lookup per token however
+// many values are known.
+package leak
+
+import "example.com/scrim/host/fold"
+
+// Class says what a known value is, and so in which forms to look for it.
+type Class uint8
+
+// The classes of known value.
+const (
+	Name     Class = iota
+	NamePart       // a first or last name field; two with the same ref also make a full name
+	Organisation
+	Email
+	Phone
+	Address // a whole address, or any part of one
+	BirthDate
+	Identifier // ignored unless distinctive: 123, ACC-1 and 2024 are not
+	Secret
+)
+
+func (c Class) isName() bool { return c == Name || c == NamePart }
+
+// Span is a stretch of text, in byte offsets, that holds the value added with Ref.
+type Span struct{ Start, End, Ref int }
+
+// Known is a set of values to look for. The zero value is empty and ready for
+// use. Scans share its buffers, so it serves one goroutine at a time.
+type Known struct {
+	values   []value
+	index    index
+	symbolic []int // the values that are secrets with too few letters to index
+
+	hasPhone, hasDate bool
+
+	text    tokens // of the value being added or the text being scanned
+	units   []unit
+	matches []match
+}
+
+type value struct {
+	class Class
+	text  string
+	ref   int
+}
+
+// Add makes text known under ref, the caller's handle for it. Where two values
+// match the same stretch, the longer match wins, then the earlier Add.
+func (k *Known) Add(class Class, text string, ref int) {
+	text = fold.Visible(text)
+	k.values = append(k.values, value{class, text, ref})
+	switch class {
+	case Name:
+		k.addSpellings(text, (*Known).addName)
+	case NamePart:
+		k.addNamePart(text, ref)
+	case Organisation:
+		k.addSpellings(text, (*Known).addOrganisation)
+	case Email:
+		k.addEmail(text)
+	case Phone:
+		k.addPhone(text)
+	case Address:
+		k.addSpellings(text, (*Known).addAddress)
+	case BirthDate:
+		k.addBirthDate(text)
+	case Identifier:
+		k.addIdentifier(text)
+	default:
+		k.addSecret(text)
+	}
+}
+
+// InText appends to spans the stretches of text that hold a known value, in
+// order and without overlap.
+func (k *Known) InText(text string, spans []Span) []Span {
+	if len(k.values) == 0 {
+		return spans
+	}
+	k.text.read(text)
+	base, done := len(spans), 0
+	for _, m := range k.findAll() {
+		start, end := k.offsets(text, m)
+		// One rune, such as ½, can hold tokens of two matches.
+		if start = max(start, done); start < end {
+			spans = append(spans, Span{start, end, k.values[m.value].ref})
+			done = end
+		}
+	}
+	return k.withSymbolic(text, spans, base)
+}
+
+// InPublic reports whether field holds a full name or a whole known value, or is
+// nothing but a part of one. The caller must then redact all of it: replacing
+// one word of a well-known phrase would give that word away.
+func (k *Known) InPublic(field string) bool {
+	if len(k.values) == 0 {
+		return false
+	}
+	k.text.read(field)
+	for i := range k.text.count() {
+		if k.longestAt(search{first: i, public: true}).found() {
+			return true
+		}
+	}
+	return len(k.withSymbolic(field, nil, 0)) > 0
+}
+
+// maxKept is the most letters whose buffers Reset keeps, so that one huge call
+// does not leave a pool holding its memory.
+const maxKept = 1 << 17
+
+// Reset forgets every value, keeping buffers of ordinary size for reuse.
+func (k *Known) Reset() {
+	if cap(k.text.letters) > maxKept || cap(k.index.letters) > maxKept || cap(k.values) > maxKept {
+		*k = Known{}
+		return
+	}
+	clear(k.values)
+	k.values, k.symbolic = k.values[:0], k.symbolic[:0]
+	k.hasPhone, k.hasDate = false, false
+	k.index.reset()
+}
+
+// file indexes the pieces, joined in order, as a form of the value being added.
+func (k *Known) file(f form, pieces ...piece) {
+	f.class = k.values[len(k.values)-1].class
+	k.index.insert(f, len(k.values)-1, pieces)
+}
