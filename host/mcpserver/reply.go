@@ -1,0 +1,59 @@
+package mcpserver
+
+import (
+	"encoding/json"
+
+	"github.com/mark3labs/mcp-go/mcp"
+)
+
+// envelopeBytes is room for what a reply holds beside its id and content.
+const envelopeBytes = 256
+
+func resultReply(id json.RawMessage, result any) []byte {
+	if called, ok := result.(*mcp.CallToolResult); ok {
+		return toolReply(id, called)
+	}
+	line := append(openReply(id, 0), `"result":`...)
+	return closeReply(appendJSON(line, result))
+}
+
+// toolReply splices in the gateway's JSON, as structured content and as text.
+// mcp-go's encoder would scan each copy twice more.
+func toolReply(id json.RawMessage, result *mcp.CallToolResult) []byte {
+	content := result.RawStructuredContent
+	line := openReply(id, len(content)*9/4) // two copies, one with its quotes escaped
+	line = append(line, `"result":{"content":[{"type":"text","text":`...)
+	line = appendJSON(line, string(content))
+	line = append(line, `}],"structuredContent":`...)
+	line = append(line, content...)
+	if result.IsError {
+		line = append(line, `,"isError":true`...)
+	}
+	if result.ResultType != "" {
+		line = appendJSON(append(line, `,"resultType":`...), result.ResultType)
+	}
+	if result.Meta != nil {
+		line = appendJSON(append(line, `,"_meta":`...), result.Meta)
+	}
+	return closeReply(append(line, '}'))
+}
+
+func openReply(id json.RawMessage, room int) []byte {
+	if id == nil {
+		id = json.RawMessage("null")
+	}
+	line := make([]byte, 0, envelopeBytes+len(id)+room)
+	line = append(line, `{"jsonrpc":"2.0","id":`...)
+	return append(append(line, id...), ',')
+}
+
+func closeReply(line []byte) []byte { return append(line, "}\n"...) }
+
+// appendJSON encodes a value that the server made, so a failure is a bug.
+func appendJSON(line []byte, value any) []byte {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return append(line, encoded...)
+}

@@ -1,0 +1,167 @@
+package mcpserver
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"golang.org/x/sync/semaphore"
+
+	"example.com/scrim/host/gateway"
+)
+
+// ServeStdio answers the messages in in, one to a line, on behalf of caller.
+//
+// At the end of in it answers what it has read. When ctx ends it cancels what
+// is running. Only a failure to read or write is an error. No call is in the
+// gateway once it returns, though a blocked read or write may be left behind.
+func (s *Server) ServeStdio(ctx context.Context, caller gateway.Caller, in io.Reader, out io.Writer) error {
+	open, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	c := &connection{
+		server:  s,
+		caller:  caller,
+		stop:    stop,
+		in:      bufio.NewReaderSize(in, 64<<10),
+		turn:    make(chan struct{}),
+		backlog: newBacklog(),
+		running: semaphore.NewWeighted(maxRunning),
+		out:     out,
+	}
+	go c.serve(open)
+	<-open.Done()
+
+	c.inGateway.Lock()
+	defer c.inGateway.Unlock()
+	if err := context.Cause(open); ctx.Err() == nil && !errors.Is(err, errDrained) {
+		return err
+	}
+	return nil
+}
+
+var errDrained = errors.New("all input is answered")
+
+// connection is one client's stream. One goroutine at a time reads. When it
+// meets a tool call it passes the reading on and runs the call itself, so a call
+// never waits for a thread to wake.
+type connection struct {
+	server *Server
+	caller gateway.Caller
+	stop   context.CancelCauseFunc
+
+	in    *bufio.Reader
+	turn  chan struct{} // passes the reading to the spare goroutine
+	spare sync.Mutex    // held by the spare goroutine, kept for its grown stack
+
+	backlog   *backlog
+	running   *semaphore.Weighted
+	inGateway sync.RWMutex // read-locked by each call in the gateway
+
+	writing sync.Mutex
+	out     io.Writer
+}
+
+func (c *connection) serve(ctx context.Context) {
+	for {
+		next, err := c.readToNextCall(ctx)
+		if err != nil {
+			c.finish(ctx, err)
+			return
+		}
+		select {
+		case c.turn <- struct{}{}:
+		default:
+			go c.serve(ctx)
+		}
+		c.run(next)
+		if !c.awaitTurn(ctx) {
+			return
+		}
+	}
+}
+
+func (c *connection) awaitTurn(ctx context.Context) bool {
+	if !c.spare.TryLock() {
+		return false
+	}
+	defer c.spare.Unlock()
+	select {
+	case <-c.turn:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// readToNextCall deals with other messages as it meets them: none of them blocks.
+func (c *connection) readToNextCall(ctx context.Context) (*call, error) {
+	for ctx.Err() == nil {
+		line, err := readLine(c.in)
+		switch {
+		case errors.Is(err, errLineTooLong):
+			c.write(tooLong.reply(nil))
+			continue
+		case err != nil:
+			return nil, err
+		case len(bytes.TrimSpace(line)) == 0:
+			continue
+		}
+		switch m, refused := parseMessage(line); {
+		case refused != nil:
+			c.write(refused.reply(m.id))
+		case !m.wantsAnswer():
+			c.backlog.cancel(m.cancels())
+		case m.method == mcp.MethodToolsCall:
+			return c.backlog.add(ctx, m)
+		default:
+			c.write(c.server.answer(ctx, c.caller, m))
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// finish closes the connection once the calls read before readErr are answered.
+func (c *connection) finish(ctx context.Context, readErr error) {
+	switch {
+	case c.backlog.drain(ctx) != nil: // already stopped
+	case errors.Is(readErr, io.EOF):
+		c.stop(errDrained)
+	default:
+		c.stop(fmt.Errorf("reading a request: %w", readErr))
+	}
+}
+
+// run holds its place among the running until the reply is written, so a client
+// that stops reading cannot pile replies up.
+func (c *connection) run(next *call) {
+	defer c.backlog.remove(next)
+	if c.running.Acquire(next.ctx, 1) != nil {
+		return
+	}
+	defer c.running.Release(1)
+	if reply := c.answer(next); next.ctx.Err() == nil {
+		c.write(reply)
+	}
+}
+
+func (c *connection) answer(next *call) []byte {
+	c.inGateway.RLock()
+	defer c.inGateway.RUnlock()
+	if next.ctx.Err() != nil {
+		return nil
+	}
+	return c.server.answer(next.ctx, c.caller, next.request)
+}
+
+func (c *connection) write(reply []byte) {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	if _, err := c.out.Write(reply); err != nil {
+		c.stop(fmt.Errorf("writing a reply: %w", err))
+	}
+}
