@@ -21,7 +21,8 @@ func (k *Known) addAddress(text string) {
 		return
 	}
 	k.fileRespelt(0, n, everywhere)
-	for first, end := 0, 0; first < n; first = end {
+	var end int
+	for first := 0; first < n; first = end {
 		end = t.lineEnd(first)
 		if k.fileStreet(first, end) {
 			for more := end; more < n; {
@@ -128,7 +129,8 @@ var germanStreet = streetTypes["strasse"]
 func (k *Known) filePostcodes() {
 	t := &k.text
 	n := t.count()
-	for first, end := 0, 0; first < n; first = end {
+	var end int
+	for first := 0; first < n; first = end {
 		end = t.wordEnd(first, space|lineBreak)
 		next := min(n, t.wordEnd(end, space|lineBreak))
 		length, numerals := len(t.join(first, end)), t.countDigits(first, end)

@@ -75,7 +75,7 @@ func (t *tokens) readDate(first int) (readings [3]date, end int) {
 	var gaps [3]gap
 	end = first
 	for n := range f {
-		for fillers := 0; n > 0 && fillers < 2 && !t.isNumber(end) && dateFillers.has(t.word(end)); fillers++ {
+		for fillers := 0; n > 0 && fillers < 2 && t.isDateFiller(end); fillers++ {
 			end++
 		}
 		gaps[n] = t.list[end].gap
@@ -96,6 +96,10 @@ func (t *tokens) readDate(first int) (readings [3]date, end int) {
 		readings[2] = date{} // a short year comes first only where nothing else fits
 	}
 	return readings, end
+}
+
+func (t *tokens) isDateFiller(i int) bool {
+	return !t.isNumber(i) && dateFillers.has(t.word(i)) && (!t.isGlued(i+1) || t.isNumber(i+1))
 }
 
 // readField returns the field at token first, or a zero one.

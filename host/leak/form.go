@@ -3,7 +3,6 @@ package leak
 import (
 	"bytes"
 	"math/bits"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -20,6 +19,7 @@ type rule uint8
 const (
 	asCode         rule = iota // in any grouping
 	asNumber                   // in any grouping, unless it reads as an amount
+	asLocalNumber              // a phone number without its area code, unless another precedes it
 	asPhrase                   // divided only where the value is, so that "is a" is not Isa
 	asFullName                 // a phrase within one sentence
 	asWord                     // a phrase that may also be an ordinary word
@@ -58,6 +58,8 @@ func (t *tokens) accepts(p *pattern, s search, r run) bool {
 		return true
 	case p.rule == asNumber:
 		return !t.isOtherNumber(p, s.first, r)
+	case p.rule == asLocalNumber:
+		return s.skipped == 0 && (!t.isNumber(s.first-1) || t.list[s.first].gap.has(comma|stop)) && !t.isOtherNumber(p, s.first, r)
 	case r.breaks&^p.breaks != 0 && (r.hasLower || r.length < 5): // Xiao Ming is still Xiaoming
 		return false
 	}
@@ -85,7 +87,7 @@ func (t *tokens) isOtherNumber(p *pattern, first int, r run) bool {
 		}
 	}
 	if r.length > maxAmountDigits {
-		return false
+		return p.class == Phone && r.gaps.has(comma|stop)
 	}
 	before, after := t.list[first].gap, t.list[r.end].gap
 	return before == currency || before == space|currency ||
@@ -200,5 +202,5 @@ func isOneLetterWord(letter []byte) bool { return string(letter) == "a" || strin
 // couldStartWord reports whether an English word could begin as letters does.
 func couldStartWord(letters []byte) bool {
 	return len(letters) < 4 || bytes.ContainsAny(letters[:2], "aeiouy") || letters[0] == 's' ||
-		strings.Contains("bl br ch cl cr dr dw fl fr gh gl gr kn ph pl pr th tr tw wh wr", string(letters[:2]))
+		onsets.has(letters[:2])
 }

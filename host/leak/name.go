@@ -37,17 +37,17 @@ func (k *Known) addName(text string) {
 	t := &k.text
 	t.read(text)
 	words, dropped := k.readUnits()
-	if dropped && len(k.units) > 0 {
-		k.file(form{rule: asFullName, reach: publicOnly}, t.piece(0, t.count()))
-	}
 	for _, u := range k.units {
-		if !u.isInitial {
+		if !u.isInitial && len(u.letters) <= maxWords {
 			k.file(form{rule: asWord, reach: partial, usage: u.usage}, u.piece)
 		}
 	}
-	if len(k.units) > maxPaired || t.count() > maxWords {
+	if len(k.units) > maxPaired || len(t.letters) > maxWords {
 		k.fileLong(form{rule: asPhrase}, 0, t.count())
 		return
+	}
+	if dropped && len(k.units) > 0 {
+		k.file(form{rule: asFullName, reach: publicOnly}, t.piece(0, t.count()))
 	}
 	for _, a := range k.units {
 		for _, b := range k.units {
@@ -104,7 +104,8 @@ func (k *Known) readUnits() (words int, dropped bool) {
 	t := &k.text
 	k.units = k.units[:0]
 	from := 0 // where the particles of the next word start
-	for first, end := 0, 0; first < t.count(); first = end {
+	var end int
+	for first := 0; first < t.count(); first = end {
 		end = t.wordEnd(first, wordBreak)
 		word := t.join(first, end)
 		isLast := end == t.count() || t.list[end].gap.has(comma)
@@ -154,7 +155,8 @@ func (k *Known) readWord(from, first, end, words int) int {
 	if !t.isDivided(first, end, hyphen|apostrophe) {
 		return words + 1
 	}
-	for i, next := first, 0; i < end; i = next {
+	var next int
+	for i := first; i < end; i = next {
 		next = min(end, t.wordEnd(i, ^script))
 		half := t.join(i, next)
 		isFragment := len(half) < 4 && (t.list[i].gap == apostrophe || t.list[next].gap == apostrophe)

@@ -40,6 +40,9 @@ func (k *Known) addPhone(text string) {
 func (k *Known) fileNumber(first, end int) {
 	k.hasPhone = true
 	k.fileCode(first, end, everywhere)
+	if end-first > 2 && len(k.text.join(end-2, end)) > minPhoneDigits {
+		k.file(form{rule: asLocalNumber, reach: partial}, k.text.piece(end-2, end))
+	}
 	written := k.text.join(first, end)
 	number := bytes.TrimLeft(written, "0")
 	if len(number) < minPhoneDigits || len(number) > maxPhoneDigits {

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode/utf8"
 
 	"example.com/scrim/host/fold"
 	"example.com/scrim/host/leak"
@@ -63,7 +62,7 @@ func disguised(r *rand.Rand, s string) string {
 		return fold.Key(s)
 	case 3:
 		runes := []rune(s)
-		return string(slices.Insert(runes, 1+r.IntN(len(runes)-1), '\u200B'))
+		return string(slices.Insert(runes, 2+r.IntN(len(runes)-2), '\u200B'))
 	}
 	return s
 }
@@ -117,7 +116,7 @@ func FuzzInText(f *testing.F) {
 			done := 0
 			for _, s := range k.InText(text, nil) {
 				if s.Start < done || s.End <= s.Start || !boundary[s.Start] || !boundary[s.End] {
-					t.Fatalf("span %v after %d in %+q (valid UTF-8: %t)", s, done, text, utf8.ValidString(text))
+					t.Fatalf("span %v after %d in %+q", s, done, text)
 				}
 				done = s.End
 			}

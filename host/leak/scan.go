@@ -169,10 +169,13 @@ func (k *Known) offsets(text string, m match) (start, end int) {
 	start, end = t.list[m.first].start, t.list[m.end-1].end
 	switch v := k.values[m.value]; v.class {
 	case Phone:
+		prefixes := []string{"+"}
 		if inside := text[start:end]; strings.Count(inside, ")") > strings.Count(inside, "(") {
-			start = len(strings.TrimSuffix(text[:start], "("))
+			prefixes = []string{"+", "(", "+"}
 		}
-		start = len(strings.TrimSuffix(text[:start], "+"))
+		for _, prefix := range prefixes {
+			start = len(strings.TrimSuffix(text[:start], prefix))
+		}
 	case Secret:
 		secret := strings.TrimSpace(v.text)
 		lead := secret[:len(secret)-len(strings.TrimLeftFunc(secret, isPunctuation))]

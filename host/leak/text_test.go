@@ -69,7 +69,7 @@ func TestNamesThatAreWords(t *testing.T) {
 			"It will arrive and we may call.", "Will you call? May I ask?", "«Will» called", "Mr «May»", "mr. «may» is here",
 			"«will may»", "«will» called", "spoke to «will» today", "Tell «Will» you rang", "«Will» will pay", "«W. May»",
 			"«may»@x.test", "«will»'s order", "THE ORDER WILL SHIP", "due on 5 May 2024", "I hope he will. May I ask?",
-			"the refund will need time", "Thanks, «Will»",
+			"the refund will need time", "Thanks, «Will»", "Will do.", "Contact: «will»", "I hear that «will» is out", "due in May. Will you pay?",
 		},
 		"Mark Long": {"Mark the parcel, it is too long", "a long wait", "«mark» rang", "spoke to «mark»", "«Mark» rang", "please mark it"},
 		"Ian May":   {"I may go", "May I go?", "«I. May»"},
@@ -100,7 +100,7 @@ func TestContactDetails(t *testing.T) {
 	}
 	checkTexts(t, leak.Phone, map[string][]string{
 		"+353 87 123 4567": irish, "0871234567": irish, "+353 (0)87 1234567": irish, "353871234567": irish,
-		"(415) 555-0134 ext. 12":     {"«+1 415 555 0134»", "«1-415-555-0134»", "«14155550134»", "12 of 415"},
+		"(415) 555-0134 ext. 12":     {"«+1 415 555 0134»", "«1-415-555-0134»", "«14155550134»", "«(+1) 415 555 0134»", "«555-0134»", "212 555-0134", "12 of 415"},
 		"087 123 4567 / 01 234 5678": {"«01 2345678»"},
 	})
 	checkTexts(t, leak.Address, map[string][]string{

@@ -30,7 +30,7 @@ func (t *tokens) isUsedAsWord(p *pattern, first, end int) bool {
 	if titles.has(before) || t.list[first].gap == dot|space && titles.has(t.word(first-1)) {
 		return false
 	}
-	if t.isMonthInDate(first, before, end) {
+	if t.isMonthInDate(first, end) {
 		return true
 	}
 	plain := t.list[first].shape == lower || t.isShouted(first, end)
@@ -41,13 +41,25 @@ func (t *tokens) isUsedAsWord(p *pattern, first, end int) bool {
 		acts := p.class.isName() && !subjects.has(t.word(first)) && (possessive || personVerbs.has(after) || isPastTense(after))
 		return plain || opening && t.list[first].shape == title && len(after) > 0 && !acts
 	case !plain:
-		return opening && (determiners.has(after) || p.usage == modal && subjects.has(after))
+		return opening && (determiners.has(after) || p.usage == modal && (subjects.has(after) || afterModal.has(after)))
 	case p.usage == modal:
-		return subjects.has(after) || subjects.has(before) && !isPastTense(after) || determiners.has(before) ||
-			!possessive && !personCues.has(before) && !prepositions.has(before) && !personVerbs.has(after) && !isPastTense(after)
+		return !possessive && isVerb(before, after, t.list[end].gap)
 	}
 	return !personCues.has(before) && string(after) != "family" &&
 		(determiners.has(before) || wordCues.has(before) || determiners.has(after))
+}
+
+// isVerb reports whether a modal in lower case is a verb, given its neighbours and the gap after it.
+func isVerb(before, after []byte, next gap) bool {
+	switch {
+	case personVerbs.has(after), isPastTense(after):
+		return false
+	case subjects.has(before), subjects.has(after), afterModal.has(after), determiners.has(before):
+		return true
+	case personCues.has(before), prepositions.has(before):
+		return false
+	}
+	return len(after) > 0 || len(before) > 0 && next.has(comma|newline)
 }
 
 // neighbours returns the words on either side of [first, end) that only a space divides from it.
@@ -69,11 +81,9 @@ func (t *tokens) isShouted(first, end int) bool {
 
 // isMonthInDate reports whether token i is a month, as in "5 May" or "last June".
 // Replacing it would give the name away to anyone who can guess the date.
-func (t *tokens) isMonthInDate(i int, before []byte, end int) bool {
-	if months[string(t.word(i))] == 0 {
-		return false
-	}
-	if personVerbs.has(t.word(end)) || isPastTense(t.word(end)) {
+func (t *tokens) isMonthInDate(i, end int) bool {
+	before, after := t.neighbours(i, end)
+	if months[string(t.word(i))] == 0 || personVerbs.has(after) || isPastTense(after) {
 		return false
 	}
 	return timeCues.has(before) || len(before) > 0 && len(before) <= 2 && t.isNumber(i-1) ||

@@ -55,6 +55,7 @@ var (
 // Neighbours that tell a word from a name.
 var (
 	subjects     = setOf(`i you he she it we they there who`)
+	afterModal   = setOf(`be do have not`)
 	determiners  = setOf(`a an the this that these those my your his her its our their any some each every no another`)
 	wordCues     = setOf(`i you we they please will would can could should must not very too so quite how per last next`)
 	timeCues     = setOf(`in since until during last next early late mid`)
@@ -65,15 +66,18 @@ var (
 	contractions = setOf(`s t d m ll re ve`)
 )
 
+// onsets holds the pairs of consonants that start English words, other than those with s.
+var onsets = setOf(`bl br ch cl cr dr dw fl fr gh gl gr kn ph pl pr th tr tw wh wr`)
+
 var legalForms = setOf(`ltd limited inc incorporated llc llp lp plc corp corporation co company pty pvt dac teo ulc
 	gmbh mbh ag kg ug sa sas sarl srl spa sl ltda bv nv ab as asa aps oy oyj kk 株式会社 有限公司`)
 
 // Words of an address.
 var (
 	unitWords   = setOf(`apt apartment flat unit suite ste floor room level`)
-	streetTypes = synonyms(`street/st road/rd avenue/ave/av lane/ln drive/dr boulevard/blvd/bd court/ct place/pl
+	streetTypes = synonyms(`street/st road/rd avenue/ave/av/avenida/avda lane/ln drive/dr boulevard/blvd/bd court/ct place/pl
 		square/sq terrace/tce/ter crescent/cres close/cl highway/hwy parkway/pkwy circle/cir way/wy grove/gr
-		strasse/str avenida/avda`)
+		strasse/str`)
 	otherAbbreviations = synonyms(`north/n south/s east/e west/w northeast/ne northwest/nw southeast/se southwest/sw
 		apartment/apt suite/ste`)
 )
@@ -98,19 +102,19 @@ var months = func() map[string]int {
 	m := map[string]int{}
 	for i, names := range []string{
 		"january jan janvier januar enero gennaio janeiro januari",
-		"february feb fevrier februar febrero febbraio fevereiro februari",
-		"march mar mars marz maerz marzo marco maart",
+		"february feb février februar febrero febbraio fevereiro februari",
+		"march mar mars märz maerz marzo março maart",
 		"april apr avril abril aprile",
 		"may mai mayo maggio maio mei",
 		"june jun juin juni junio giugno junho",
 		"july jul juillet juli julio luglio julho",
-		"august aug aout agosto augustus",
+		"august aug août agosto augustus",
 		"september sep sept septembre septiembre settembre setembro",
 		"october oct octobre oktober okt octubre ottobre outubro",
 		"november nov novembre noviembre novembro",
-		"december dec decembre dezember dez diciembre dicembre dezembro",
+		"december dec décembre dezember dez diciembre dicembre dezembro",
 	} {
-		for name := range strings.FieldsSeq(names) {
+		for name := range setOf(names) {
 			m[name] = i + 1
 		}
 	}
