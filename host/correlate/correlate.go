@@ -1,0 +1,150 @@
+// Package correlate lines up the values that sources give to each namespace,
+// and has them compared.
+package correlate
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/scrim/host/consistency"
+	"example.com/scrim/host/field"
+	"example.com/scrim/host/source"
+)
+
+// Finding is how the sources stand on one namespace. It holds no value; its
+// groups hold indexes into the answers.
+type Finding struct {
+	Namespace string
+	consistency.Finding
+}
+
+// Plan is the namespaces of one entity type, in the order of their first mention.
+type Plan struct{ namespaces []*namespace }
+
+type namespace struct {
+	label  string
+	method consistency.Method
+	// bySource has each source's fields for the namespace, or nil.
+	bySource []*field.Namespace
+}
+
+var methods = map[field.Kind]consistency.Method{
+	field.PersonName:   consistency.PersonName,
+	field.FirstName:    consistency.PersonName,
+	field.LastName:     consistency.PersonName,
+	field.Organisation: consistency.Organisation,
+	field.Email:        consistency.Email,
+	field.Phone:        consistency.Phone,
+	field.Address:      consistency.Address,
+	field.BirthDate:    consistency.Date,
+	field.Date:         consistency.Date,
+	field.Money:        consistency.Number,
+	field.GovernmentID: consistency.Identifier,
+	field.BankAccount:  consistency.Identifier,
+	field.Special:      consistency.Identifier,
+}
+
+// NewPlan plans the comparisons between the sources of one entity type.
+func NewPlan(sources []*source.Source) *Plan {
+	var plan Plan
+	byLabel := map[string]*namespace{}
+	for i, s := range sources {
+		for _, fields := range s.Fields.Namespaces {
+			n := byLabel[fields.Label]
+			if n == nil {
+				n = &namespace{label: fields.Label, bySource: make([]*field.Namespace, len(sources))}
+				byLabel[n.label] = n
+				plan.namespaces = append(plan.namespaces, n)
+			}
+			n.bySource[i] = fields
+			// Identifier hints at nothing, so it wins; Text is the least particular, so it loses.
+			if method := methods[fields.Pieces[0].Kind]; n.method == consistency.Text || method == consistency.Identifier {
+				n.method = method
+			}
+		}
+	}
+	return &plan
+}
+
+// Compare returns the findings for the answers of the plan's sources.
+func (p *Plan) Compare(answers []source.Answer) []Finding {
+	findings := make([]Finding, 0, len(p.namespaces)+1)
+	var (
+		holdings = make([]consistency.Holding, 0, len(answers))
+		found    []consistency.Finding
+	)
+	for _, n := range p.namespaces {
+		compared := n.gather(answers, holdings[:0])
+		if len(compared.Holdings) == 0 {
+			continue
+		}
+		found = consistency.Compare(compared, found[:0])
+		for _, finding := range found {
+			finding.Groups = partition(finding.Groups, compared.Holdings)
+			findings = append(findings, Finding{n.label, finding})
+		}
+	}
+	return findings
+}
+
+// maxValues is how many different values of one list are compared. It bounds
+// what a source learns by filling a list with guesses at another's value.
+const maxValues = 4
+
+func (n *namespace) gather(answers []source.Answer, holdings []consistency.Holding) consistency.Namespace {
+	compared := consistency.Namespace{Method: n.method, Holdings: holdings}
+	for i := range answers {
+		if answers[i].Status != source.Answered {
+			continue
+		}
+		before := len(compared.Holdings)
+		if n.bySource[i] != nil {
+			compared.Holdings = appendHoldings(compared.Holdings, i, n.bySource[i], &answers[i])
+		}
+		if len(compared.Holdings) == before {
+			compared.Lacking++
+		}
+	}
+	return compared
+}
+
+func appendHoldings(holdings []consistency.Holding, index int, fields *field.Namespace, answer *source.Answer) []consistency.Holding {
+	first := len(holdings)
+	for i := range answer.Records {
+		for value := range fields.Values(&answer.Records[i]) {
+			holding := consistency.Holding{Source: index, Value: value}
+			if slices.Contains(holdings[first:], holding) {
+				continue
+			}
+			if holdings = append(holdings, holding); len(holdings)-first == maxValues {
+				return holdings
+			}
+		}
+	}
+	return holdings
+}
+
+// partition gives a source whose list holds several values a group of its own,
+// since it agrees exactly with nobody.
+func partition(groups [][]int, holdings []consistency.Holding) [][]int {
+	var divided []int
+	for i := 1; i < len(holdings); i++ {
+		if s := holdings[i].Source; s == holdings[i-1].Source && !slices.Contains(divided, s) {
+			divided = append(divided, s)
+		}
+	}
+	if divided == nil {
+		return groups
+	}
+	var parts [][]int
+	for _, group := range groups {
+		if group = slices.DeleteFunc(slices.Clone(group), func(s int) bool { return slices.Contains(divided, s) }); len(group) > 0 {
+			parts = append(parts, group)
+		}
+	}
+	for _, s := range divided {
+		parts = append(parts, []int{s})
+	}
+	slices.SortFunc(parts, func(a, b []int) int { return cmp.Or(len(b)-len(a), a[0]-b[0]) })
+	return parts
+}

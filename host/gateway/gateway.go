@@ -1,0 +1,126 @@
+// Package gateway is the one path that every tool call takes, on every
+// transport: validate, authorise, ask the sources, compare, release.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"slices"
+
+	"example.com/scrim/host/correlate"
+	"example.com/scrim/host/fault"
+	"example.com/scrim/host/privacy"
+	"example.com/scrim/host/pseudonym"
+	"example.com/scrim/host/source"
+)
+
+// Config is what a Gateway serves.
+type Config struct {
+	// Sources are in configured order. The Gateway closes their plugins.
+	Sources []*source.Source
+	Key     *pseudonym.Key
+	Log     *slog.Logger
+	// Shared is what the plugins stand on, and is closed after them.
+	Shared io.Closer
+}
+
+// Gateway answers tool calls. It is safe for concurrent use.
+type Gateway struct {
+	config   Config
+	entities map[string]*entity
+	tools    []Tool
+}
+
+type entity struct {
+	sources []*source.Source
+	plan    *correlate.Plan
+}
+
+// New makes a Gateway.
+func New(config Config) *Gateway {
+	g := &Gateway{config: config, entities: map[string]*entity{}}
+	var types []string
+	for _, s := range config.Sources {
+		if g.entities[s.Entity] == nil {
+			g.entities[s.Entity] = new(entity)
+			types = append(types, s.Entity)
+		}
+		g.entities[s.Entity].sources = append(g.entities[s.Entity].sources, s)
+	}
+	for _, e := range g.entities {
+		e.plan = correlate.NewPlan(e.sources)
+	}
+	g.tools = describeTools(types)
+	return g
+}
+
+// Tools lists the tools, whoever asks.
+func (g *Gateway) Tools() []Tool { return g.tools }
+
+// Call runs a tool. Whatever goes wrong, the reply holds only fixed text.
+func (g *Gateway) Call(ctx context.Context, caller Caller, name string, arguments []byte) (reply Reply) {
+	defer func() {
+		if recover() != nil { // the panic's value could hold anything
+			g.config.Log.Error("a call panicked", "code", fault.Internal)
+			reply = errInternal.reply()
+		}
+	}()
+	released, refusal := g.call(ctx, caller, name, arguments)
+	if refusal != nil {
+		return refusal.reply()
+	}
+	return Reply{JSON: released.JSON()}
+}
+
+func (g *Gateway) call(ctx context.Context, caller Caller, name string, arguments []byte) (none privacy.Released, _ *refusal) {
+	index := slices.IndexFunc(g.tools, func(t Tool) bool { return t.Name == name })
+	if index < 0 {
+		return none, &errUnknownTool
+	}
+	tool := &g.tools[index]
+	if !caller.can(tool.needs) || !caller.can(LookupByID) {
+		return none, &errNotPermitted
+	}
+	subject, issues := g.readSubject(arguments)
+	if issues != nil {
+		return none, invalidArguments(issues)
+	}
+
+	entity := g.entities[subject.Entity]
+	subject.Answers = source.Ask(ctx, entity.sources, subject.ID)
+	if ctx.Err() != nil {
+		return none, &errCancelled
+	}
+	subject.Findings = entity.plan.Compare(subject.Answers)
+	released := tool.release(g.config.Key.Scope(caller.Tenant, caller.Case), subject)
+	if heard := g.report(subject.Answers); !heard {
+		return none, &errUnavailable
+	}
+	return released, nil
+}
+
+// report tells the operator why sources failed, and returns whether any did not.
+func (g *Gateway) report(answers []source.Answer) (heard bool) {
+	for _, answer := range answers {
+		if answer.Status.Heard() {
+			heard = true
+			continue
+		}
+		g.config.Log.Warn("a source did not answer", "source", answer.Source.Name, "status", answer.Status, "code", fault.Of(answer.Err))
+	}
+	return heard
+}
+
+// Close waits for running calls and stops the plugins.
+func (g *Gateway) Close() error {
+	var errs []error
+	for _, s := range g.config.Sources {
+		errs = append(errs, s.Plugin.Close())
+	}
+	if g.config.Shared != nil {
+		errs = append(errs, g.config.Shared.Close())
+	}
+	return errors.Join(errs...)
+}

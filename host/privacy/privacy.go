@@ -1,0 +1,71 @@
+// Package privacy turns raw records into what an agent may see. It is the only
+// maker of Released, and nothing else leaves the gateway.
+package privacy
+
+import (
+	"slices"
+	"sync"
+
+	"example.com/scrim/host/correlate"
+	"example.com/scrim/host/pseudonym"
+	"example.com/scrim/host/source"
+)
+
+// What stands in place of a value.
+const (
+	Redacted = "[REDACTED]"
+	Withheld = "[WITHHELD]"
+)
+
+// Subject is all that one call learnt about one entity.
+type Subject struct {
+	Entity, ID string
+	// Answers has one answer for each source of the entity type. One that is
+	// too large for the reply is failed in place.
+	Answers  []source.Answer
+	Findings []correlate.Finding
+}
+
+// Released is a JSON object that has been through the policy.
+type Released struct{ json []byte }
+
+// JSON returns the object, on one line.
+func (r Released) JSON() []byte { return r.json }
+
+// Context releases the merged entity and what is amiss with it.
+func Context(scope pseudonym.Scope, subject Subject) Released {
+	return release(scope, subject, false)
+}
+
+// Comparison releases every finding and the fields that the findings cover.
+func Comparison(scope pseudonym.Scope, subject Subject) Released {
+	return release(scope, subject, true)
+}
+
+// releaser holds one call's state. Its buffers outlive the call; its values do not.
+type releaser struct {
+	Subject
+	scope     pseudonym.Scope
+	comparing bool
+	aliases   []string
+	knowledge
+	output
+}
+
+var releasers = sync.Pool{New: func() any { return new(releaser) }}
+
+func release(scope pseudonym.Scope, subject Subject, comparing bool) Released {
+	r := releasers.Get().(*releaser)
+	r.Subject, r.scope, r.comparing = subject, scope, comparing
+	for i := range r.Answers {
+		r.aliases = append(r.aliases, scope.Source(r.Answers[i].Source.Name))
+	}
+	r.learn()
+	released := Released{slices.Clone(r.reply(r.fit()))}
+
+	r.Subject, r.aliases = Subject{}, r.aliases[:0]
+	r.knowledge.reset()
+	r.output.reset()
+	releasers.Put(r)
+	return released
+}
