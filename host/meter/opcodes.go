@@ -2,7 +2,6 @@ package meter
 
 const (
 	opUnreachable  = 0x00
-	opNop          = 0x01
 	opBlock        = 0x02
 	opLoop         = 0x03
 	opIf           = 0x04
@@ -24,19 +23,15 @@ const (
 	opGlobalSet    = 0x24
 	opTableGet     = 0x25
 	opTableSet     = 0x26
-	opFirstAccess  = 0x28 // i32.load
-	opLastAccess   = 0x3e // i64.store32
 	opMemorySize   = 0x3f
 	opMemoryGrow   = 0x40
 	opI32Const     = 0x41
 	opI64Const     = 0x42
 	opF32Const     = 0x43
 	opF64Const     = 0x44
-	opFirstNumeric = 0x45 // i32.eqz
 	opI32LtS       = 0x48
 	opI32Sub       = 0x6b
 	opI32ShrU      = 0x76
-	opLastNumeric  = 0xc4 // i64.extend32_s
 	opRefNull      = 0xd0
 	opRefIsNull    = 0xd1
 	opRefFunc      = 0xd2

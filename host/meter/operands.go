@@ -1,9 +1,8 @@
 package meter
 
-// rare reads the instructions that scan's own cases leave.
-func (w *rewriter) rare(op byte) {
+// other reads the instructions that have a form of their own.
+func (w *rewriter) other(op byte) {
 	switch op {
-	case opDrop, opSelect, opRefIsNull:
 	case opSelectTyped:
 		if w.byte() != 1 {
 			w.unknownInstruction()
@@ -18,9 +17,6 @@ func (w *rewriter) rare(op byte) {
 	case opMemoryGrow:
 		w.memoryIndex()
 		w.call(signature{}, false, true)
-	case opTableGet:
-		w.body.accesses++
-		w.uint()
 	case opTableSet:
 		w.unrestorable("table.set")
 	case opRefNull:
@@ -48,10 +44,11 @@ func (w *rewriter) misc() {
 	start := w.pos - 1
 	switch op := w.subOpcode(); {
 	case op <= miscLastTruncation:
-		w.body.accesses++
 	case op == miscMemoryInit, op == miscMemoryCopy, op == miscMemoryFill:
-		w.mark(beforeBulk, start)
-		w.body.bulk++
+		w.body.mark(beforeBulk, start)
+		w.body.linear += bulkEffort
+		w.body.block(4) // the compiler may expand it to a loop
+		w.body.height -= 3
 		w.body.outerFuel += callFuel
 		switch op {
 		case miscMemoryInit:
@@ -61,6 +58,7 @@ func (w *rewriter) misc() {
 		}
 		w.memoryIndex()
 	case op == miscTableSize:
+		w.body.height++
 		w.uint()
 	case stateChanges[op] != "":
 		w.unrestorable(stateChanges[op])
@@ -70,11 +68,13 @@ func (w *rewriter) misc() {
 }
 
 func (w *rewriter) vector() {
-	w.body.accesses++
 	switch op := w.subOpcode(); {
 	case op <= vectorStore, op == vectorLoad32Zero, op == vectorLoad64Zero:
 		w.memoryOperand()
-	case op == vectorConst, op == vectorShuffle:
+	case op == vectorConst:
+		w.body.height++
+		w.bytes(16)
+	case op == vectorShuffle:
 		w.bytes(16)
 	case op >= vectorFirstLane && op <= vectorLastLane:
 		w.byte()
@@ -98,7 +98,7 @@ func (w *rewriter) subOpcode() uint32 {
 }
 
 func (w *rewriter) memoryOperand() {
-	w.body.accesses++
+	w.body.checked++
 	// This bit of the alignment announces a memory's index.
 	if w.uint() >= 1<<6 {
 		w.unsupported("more than one memory")

@@ -1,0 +1,135 @@
+package meter
+
+import "math"
+
+// label is an open block, loop or if, or the function itself.
+type label struct {
+	params, results int
+	height          int // of the operand stack beneath it
+	loop            int // the index of a loop's site, or notLoop
+	fuelAround      int // what was counted around a loop, before it
+	// The addresses known to be in bounds where it opens, and on every branch to it.
+	checkedBefore, checkedAfter int64
+}
+
+const notLoop = -1
+
+func (w *rewriter) control(op byte) {
+	b := &w.body
+	switch op {
+	case opBlock, opLoop, opIf:
+		w.open(op)
+	case opElse:
+		l := b.labels[len(b.labels)-1]
+		b.height, b.checked = l.height+l.params, l.checkedBefore
+	case opEnd:
+		b.close()
+	case opBrIf:
+		b.chain += 2
+		w.branch()
+	case opBr:
+		w.branch()
+	case opBrTable:
+		b.chain++
+		for range w.count(maxTargets) + 1 {
+			w.branch()
+		}
+	case opReturn:
+		b.branches = true
+		b.chain++
+		b.edges(1)
+		b.mark(atReturn, w.pos-1)
+	case opCall:
+		if callee := w.functionIndex(); w.err == nil {
+			w.call(w.types[w.functions[callee]], callee >= w.imports, callee < w.imports)
+		}
+	case opCallIndirect:
+		if t := w.typeIndex(); w.err == nil {
+			w.uint()
+			w.call(w.types[t], true, w.importInTable)
+		}
+	}
+}
+
+func (w *rewriter) open(op byte) {
+	b := &w.body
+	s := w.blockType()
+	l := label{params: s.params, results: s.results, height: b.height - s.params, loop: notLoop}
+	l.checkedBefore, l.checkedAfter = b.checked, math.MaxInt64
+	b.height += s.results // for the block's own edges
+	switch op {
+	case opBlock:
+		b.block(1)
+	case opIf:
+		b.branches = true
+		b.block(2)
+	case opLoop:
+		b.block(4) // with the edges of its charge
+		b.loopDepth++
+		b.deepestLoop = max(b.deepestLoop, b.loopDepth)
+		b.opensWithLoop = b.opensWithLoop || !b.branches && !b.calls
+		l.loop, l.fuelAround, b.outerFuel = len(b.sites), b.outerFuel, 0
+		b.mark(loopHead, w.pos)
+	}
+	b.height -= s.results
+	b.labels = append(b.labels, l)
+	w.check(int64(len(b.labels)-1), maxDepth)
+}
+
+func (b *body) close() {
+	l := b.labels[len(b.labels)-1]
+	b.labels = b.labels[:len(b.labels)-1]
+	b.height = l.height + l.results
+	if l.loop == notLoop {
+		b.checked = min(b.checked, l.checkedAfter)
+	} else {
+		b.loopDepth--
+		b.sites[l.loop].fuel = b.outerFuel
+		b.totalFuel += b.outerFuel
+		b.outerFuel = l.fuelAround
+	}
+}
+
+func (w *rewriter) blockType() signature {
+	start := w.pos
+	if w.byte() == typeEmpty || w.err != nil {
+		return signature{}
+	}
+	w.pos = start
+	switch index := w.int(); {
+	case w.err != nil:
+	case index < 0:
+		w.pos = start
+		w.valueType()
+		return signature{results: 1}
+	case index < int64(len(w.types)):
+		return w.types[index]
+	default:
+		w.fail("the module names a type that it does not have")
+	}
+	return signature{}
+}
+
+func (w *rewriter) branch() {
+	b := &w.body
+	l := &b.labels[len(b.labels)-1-w.index(len(b.labels), "branch target")]
+	l.checkedAfter = min(l.checkedAfter, b.checked)
+	b.branches = true
+	b.edges(1)
+}
+
+func (w *rewriter) call(s signature, mayBeGuest, mayBeHost bool) {
+	b := &w.body
+	b.outerFuel += callFuel + s.params
+	b.height += s.results - s.params
+	b.calls = b.calls || mayBeGuest
+	b.linear += int64(s.params + s.results)
+	w.chargeCallEffort()
+	if mayBeHost {
+		b.mark(afterHost, w.pos)
+		w.chargeCallEffort()
+	}
+}
+
+// chargeCallEffort allows for the compiler's reloading every mutable global after a call.
+func (w *rewriter) chargeCallEffort() { w.body.linear += int64(callEffort + len(w.mutable)/2) }
