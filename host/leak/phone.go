@@ -21,7 +21,8 @@ func (k *Known) addPhone(text string) {
 		separators |= slash
 	}
 	numbers := 0
-	for first, end := 0, 0; first < t.count(); first = max(end, first+1) {
+	var end int
+	for first := 0; first < t.count(); first = max(end, first+1) {
 		for end = first; t.isNumber(end) && (end == first || !t.list[end].gap.has(separators)); {
 			end++
 		}
