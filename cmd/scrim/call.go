@@ -1,0 +1,88 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"example.com/scrim/host/gateway"
+)
+
+type callCommand struct {
+	Demo      bool     `required:"" help:"Use the sample sources of 'scrim demo'."`
+	Tool      string   `arg:"" help:"The tool to call."`
+	Arguments []string `arg:"" optional:"" name:"name=value" help:"The tool's arguments. Each value is a string."`
+}
+
+func (callCommand) Help() string {
+	return `The structured result goes to stdout as JSON. If it is an error, the exit status is 1.
+
+Example:
+
+	scrim call --demo get_entity_context entityType=CUSTOMER subjectId=123`
+}
+
+func (c callCommand) Run(ctx context.Context, log *slog.Logger) error {
+	if !c.Demo { // --demo=false satisfies kong
+		return callUsage("missing flags: --demo")
+	}
+	arguments, err := encodeArguments(c.Arguments)
+	if err != nil {
+		return err
+	}
+	demo, err := openDemo(ctx, log)
+	if err != nil {
+		return err
+	}
+	return errors.Join(c.call(ctx, demo, arguments), demo.Close())
+}
+
+func (c callCommand) call(ctx context.Context, g *gateway.Gateway, arguments []byte) error {
+	var tools []string
+	for _, tool := range g.Tools() {
+		tools = append(tools, tool.Name)
+	}
+	if !slices.Contains(tools, c.Tool) {
+		return callUsage("<tool> must be one of " + strings.Join(tools, ", "))
+	}
+	reply := g.Call(ctx, gateway.Development(), c.Tool, arguments)
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, reply.JSON, "", "  "); err != nil {
+		return err
+	}
+	if _, err := fmt.Println(&indented); err != nil {
+		return err
+	}
+	if reply.IsError {
+		return errors.New("the tool returned an error; its result gives the cause")
+	}
+	return nil
+}
+
+// encodeArguments turns name=value pairs into a JSON object.
+func encodeArguments(pairs []string) ([]byte, error) {
+	arguments := make(map[string]string, len(pairs))
+	for i, pair := range pairs {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok || name == "" {
+			return nil, callUsage(fmt.Sprintf("the tool's argument %d is not of the form name=value", i+1))
+		}
+		if _, repeated := arguments[name]; repeated {
+			return nil, callUsage(fmt.Sprintf("the tool's argument %d repeats an earlier name", i+1))
+		}
+		arguments[name] = value
+	}
+	return json.Marshal(arguments)
+}
+
+func callUsage(problem string) error {
+	return usageError{command: "scrim call", problem: problem}
+}

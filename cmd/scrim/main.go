@@ -1,0 +1,65 @@
+// Scrim lets AI agents work on an organisation's records without learning who
+// they are about. Run `scrim --help` for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+const description = `Let AI agents work on your records without learning who they are about.
+
+Example:
+
+	scrim call --demo get_entity_context entityType=CUSTOMER subjectId=123`
+
+type commands struct {
+	Demo    demoCommand    `cmd:"" help:"Serve MCP on stdio over three built-in sample sources."`
+	Call    callCommand    `cmd:"" help:"Call one tool and print its result."`
+	Version versionCommand `cmd:"" help:"Print the version."`
+}
+
+func main() {
+	err := run(os.Args[1:])
+	if err == nil {
+		return
+	}
+	fmt.Fprintln(os.Stderr, "scrim:", err)
+	if _, ok := errors.AsType[usageError](err); ok {
+		os.Exit(exitUsage)
+	}
+	os.Exit(exitFailure)
+}
+
+func run(args []string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	// A closed stdout then fails the write, rather than skipping all clean-up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	parser := kong.Must(&commands{},
+		kong.Name("scrim"),
+		kong.Description(description),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(slog.New(slog.NewTextHandler(os.Stderr, nil))),
+	)
+	command, err := parser.Parse(args)
+	if err != nil {
+		return explainUsage(err, args)
+	}
+	return command.Run()
+}

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/alecthomas/kong"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"example.com/scrim/internal/scrimtest"
+)
+
+func TestScripts(t *testing.T) {
+	bin := filepath.Dir(scrimtest.Binary(t))
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, scrimtest.Env(scrimtest.SharedHome())...)
+			env.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+			return nil
+		},
+	})
+}
+
+func TestEveryCommandsHelpHasAnExample(t *testing.T) {
+	for _, command := range kong.Must(&commands{}).Model.Leaves(true) {
+		out, err := scrimtest.Command(t, append(strings.Fields(command.Path()), "--help")...).Output()
+		if _, example, _ := strings.Cut(string(out), "Example:"); err != nil || !strings.Contains(example, "scrim "+command.Path()) {
+			t.Errorf("%s: error %v, help:\n%s", command.Path(), err, out)
+		}
+	}
+}

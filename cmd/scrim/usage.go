@@ -1,0 +1,41 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+// usageError is a mistake on the command line. It never quotes an argument,
+// which may be a subject's id or a secret.
+type usageError struct {
+	command string // as in "scrim call"
+	problem string
+}
+
+func (e usageError) Error() string {
+	return fmt.Sprintf("%s; see `%s --help`", e.problem, e.command)
+}
+
+// explainUsage rewords an error of kong's, most of which quote an argument.
+func explainUsage(err error, args []string) usageError {
+	usage := usageError{command: "scrim", problem: "the arguments are not valid"}
+	failed, ok := errors.AsType[*kong.ParseError](err)
+	if !ok || failed.Context == nil {
+		return usage
+	}
+	parsed := failed.Context
+	if selected := parsed.Selected(); selected != nil {
+		usage.command = selected.FullPath()
+	}
+	switch text := err.Error(); {
+	case parsed.Error != nil:
+		unread := parsed.Path[len(parsed.Path)-1].Remainder()
+		usage.problem = fmt.Sprintf("argument %d is not a command, flag or value that fits there", len(args)-len(unread)+1)
+	case strings.HasPrefix(text, "expected "), strings.HasPrefix(text, "missing flags: "):
+		usage.problem = text // these name only what is absent
+	}
+	return usage
+}
