@@ -9,7 +9,7 @@ import (
 // Method says how two spellings of a value are related.
 type Method uint8
 
-// The methods. Only names, addresses and text can be a typo or an abbreviation: for the rest, a near miss is another
+// The methods. Only names and addresses can be a typo or an abbreviation: for the rest, a near miss is another
 // value, and saying how near would hint at it.
 const (
 	Text Method = iota
@@ -34,7 +34,7 @@ type Namespace struct {
 	Method    Method
 	Holdings  []Holding // one per source, in configured order
 	Lacking   int       // answering sources that hold no value
-	Region    string    // ISO 3166 region of phone numbers written without a country code; may be empty
+	Region    string    // ISO 3166 code, for phone numbers without a country and dates like 03/04/1980; may be empty
 	Tolerance float64   // the largest absolute difference at which numbers still agree
 }
 
