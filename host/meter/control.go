@@ -35,7 +35,6 @@ func (w *rewriter) control(op byte) {
 			w.branch()
 		}
 	case opReturn:
-		b.branches = true
 		b.chain++
 		b.edges(1)
 		b.mark(atReturn, w.pos-1)
@@ -61,13 +60,11 @@ func (w *rewriter) open(op byte) {
 	case opBlock:
 		b.block(1)
 	case opIf:
-		b.branches = true
 		b.block(2)
 	case opLoop:
 		b.block(4) // with the edges of its charge
 		b.loopDepth++
 		b.deepestLoop = max(b.deepestLoop, b.loopDepth)
-		b.opensWithLoop = b.opensWithLoop || !b.branches && !b.calls
 		l.loop, l.fuelAround, b.outerFuel = len(b.sites), b.outerFuel, 0
 		b.mark(loopHead, w.pos)
 	}
@@ -114,7 +111,6 @@ func (w *rewriter) branch() {
 	b := &w.body
 	l := &b.labels[len(b.labels)-1-w.index(len(b.labels), "branch target")]
 	l.checkedAfter = min(l.checkedAfter, b.checked)
-	b.branches = true
 	b.edges(1)
 }
 

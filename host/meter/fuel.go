@@ -91,7 +91,8 @@ func (w *rewriter) rewriteFunction(s signature) {
 		return
 	}
 
-	if b.outerFuel > callFuel || b.calls && !b.opensWithLoop {
+	// A call outside a loop is enough to pass this, so no recursion is free.
+	if b.outerFuel > callFuel {
 		w.emitCharge(b.outerFuel)
 	}
 	if b.calls {

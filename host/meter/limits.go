@@ -8,6 +8,7 @@ type limit struct {
 	what string
 }
 
+// These bound each part alone. effort.go bounds what they cost together.
 var (
 	maxTypes          = limit{4096, "types"}
 	maxParams         = limit{128, "parameters in one type"}

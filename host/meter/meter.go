@@ -60,7 +60,7 @@ func Rewrite(wasm []byte) (Module, error) {
 	if err := checkHeader(wasm); err != nil {
 		return Module{}, err
 	}
-	// Metering adds about a tenth to the code, and the data leaves.
+	// The data that leaves usually outweighs the code that is added.
 	w := rewriter{out: append(make([]byte, 0, len(wasm)), header...)}
 	w.reader = reader{wasm: wasm, pos: len(header), end: len(wasm)}
 	w.sections()

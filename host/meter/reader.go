@@ -26,20 +26,20 @@ func (r *reader) fail(format string, args ...any) {
 
 func (r *reader) more() bool { return r.pos < r.end }
 
-func (r *reader) byte() byte {
-	if r.pos >= r.end {
-		r.truncated()
-		return 0
+// byte is small enough to be inlined, which scan's speed depends on.
+func (r *reader) byte() (b byte) {
+	if r.pos < r.end {
+		b = r.wasm[r.pos]
+		r.pos++
+	} else if r.err == nil {
+		r.err = errTruncated
 	}
-	r.pos++
-	return r.wasm[r.pos-1]
+	return b
 }
-
-func (r *reader) truncated() { r.fail("%w", errTruncated) }
 
 func (r *reader) bytes(n uint32) []byte {
 	if int64(n) > int64(r.end-r.pos) {
-		r.truncated()
+		r.fail("%w", errTruncated)
 		return nil
 	}
 	start := r.pos

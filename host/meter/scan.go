@@ -31,8 +31,6 @@ type body struct {
 	// During a scan, outerFuel counts those of the innermost open loop.
 	outerFuel, totalFuel int
 	calls                bool // it may call the guest's own functions
-	branches             bool
-	opensWithLoop        bool // every path meets a loop's charge before any call or branch
 }
 
 func (b *body) reset(s signature) {

@@ -104,9 +104,8 @@ func TestStopsWithinOneTank(t *testing.T) {
 		}, most: tank},
 		"long callee": {body: func(m *w.Module) w.Code { return forever(w.Call(m.Func(w.Signature{}, nil, long))) }, most: tank},
 		"descent":     {body: func(m *w.Module) w.Code { return recursion(m, 5000, long, nil) }, most: tank},
-		"descent before a loop": {body: func(m *w.Module) w.Code {
-			self := m.NextFunc()
-			return w.Call(m.Func(w.Signature{}, nil, step, w.Const(1), w.If(w.Else, w.Loop()), w.Call(self)))
+		"descent inside a loop": {body: func(m *w.Module) w.Code {
+			return w.Call(m.Func(w.Signature{}, nil, w.Loop(step, w.Call(m.NextFunc()))))
 		}, most: tank},
 		"tree of calls": {body: func(m *w.Module) w.Code {
 			f := m.Func(w.Signature{}, nil, step)
