@@ -1,0 +1,54 @@
+package stdio_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"example.com/scrim/internal/scrimtest"
+)
+
+// BenchmarkMemory reports resident memory over 100,000 calls: its peak since the
+// process started, its final size, and its growth after the first 10,000.
+func BenchmarkMemory(b *testing.B) { coldAndCached(b, measureMemory) }
+
+func measureMemory(b *testing.B, home func() string) {
+	b.Helper()
+	const calls, settling = 100_000, 10_000
+	for b.Loop() {
+		cmd := scrimtest.Command(b, "demo")
+		cmd.Env = scrimtest.Env(home())
+		demo := scrimtest.Start(b, cmd)
+		want := firstAnswer(b, demo)
+		var settled float64
+		for call := range calls {
+			if call == settling {
+				settled = statusMiB(b, cmd.Process, "VmRSS")
+			}
+			if got := demo.Ask(threeSources); got != want {
+				b.Fatalf("the answer changed to %s", got)
+			}
+		}
+		final := statusMiB(b, cmd.Process, "VmRSS")
+		b.ReportMetric(statusMiB(b, cmd.Process, "VmHWM"), "peak-MiB")
+		b.ReportMetric(final, "final-MiB")
+		b.ReportMetric(final-settled, "growth-MiB")
+		demo.Close()
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
+func statusMiB(b *testing.B, process *os.Process, field string) float64 {
+	b.Helper()
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid))
+	if err != nil {
+		b.Fatal(err)
+	}
+	_, value, _ := strings.Cut(string(status), field+":")
+	var kiB float64
+	if _, err := fmt.Sscan(value, &kiB); err != nil {
+		b.Fatal(err)
+	}
+	return kiB / 1024
+}
