@@ -7,6 +7,9 @@ import (
 	"example.com/scrim/host/fold"
 )
 
+// maxNameWords is lower than maxWords because every word of a name may cost an edit distance.
+const maxNameWords = 12
+
 // person is a name with its given names first, and without titles and suffixes.
 type person struct {
 	words      []string
@@ -25,7 +28,7 @@ func parsePerson(value string) (person, bool) {
 			p.words = append(given, p.words...)
 		}
 	}
-	return p, len(p.words) > 0 && len(p.words) <= maxWords
+	return p, len(p.words) > 0 && len(p.words) <= maxNameWords
 }
 
 // trim takes titles and suffixes off a run of words, but never its last word.
@@ -94,16 +97,36 @@ func relateNames(a, b []string) relation {
 	case len(a) == 1 && len(b) == 1:
 		return max(relateGivenNames(a[0], b[0]), relateFamilyNames(a[0], b[0]))
 	case len(a) == 1:
-		if !isInitial(a[0]) && (a[0] == b[0] || a[0] == b[len(b)-1]) {
-			return abbreviated
-		}
-		return different
+		return relateLoneName(a[0], b)
 	}
 	best := inOrder(a, b)
+	if best > abbreviated && len(a) < len(b) {
+		best = min(best, inOrder(a, joinFamilyName(b)))
+	}
 	if best > transposed {
 		best = min(best, max(transposed, reordered(a, b)))
 	}
 	return best
+}
+
+// relateLoneName relates a name of one word, from a source that has only a given or a family name, to a longer one.
+func relateLoneName(word string, full []string) relation {
+	switch family := full[len(full)-1]; {
+	case isInitial(word):
+		return different
+	case word == full[0]:
+		return abbreviated
+	case isInitial(family) || genderedPair(word, family):
+		return different
+	default:
+		return max(abbreviated, relateFamilyNames(word, family))
+	}
+}
+
+// joinFamilyName closes the last space, for the Mac Donald that another source has as MacDonald.
+func joinFamilyName(words []string) []string {
+	last := len(words) - 1
+	return slices.Concat(words[:last-1], []string{words[last-1] + words[last]})
 }
 
 // reordered relates two names of which either may have been written with the family name first.

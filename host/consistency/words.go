@@ -4,11 +4,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/hbollon/go-edlib"
 )
 
-// maxWords is more words than a real name or address has. It bounds the work on each pair.
+// maxWords is more words than a real address or firm has. It bounds the work on each pair.
 const maxWords = 40
 
 const decimalDigits = "0123456789"
@@ -50,24 +48,6 @@ func alphabetic(word string) bool {
 
 func isInitial(word string) bool { return utf8.RuneCountInString(word) == 1 && alphabetic(word) }
 
-// slip reports whether two words are near enough for one to be the other mistyped. Short words have too many real
-// neighbours (Tim and Tom, Hall and Hill), so the allowance grows with length.
-func slip(a, b string) bool {
-	m, n := utf8.RuneCountInString(a), utf8.RuneCountInString(b)
-	shorter, longer := min(m, n), max(m, n)
-	allowed := 1
-	if shorter >= 7 {
-		allowed = 2
-	}
-	if longer < 4 || longer > 30 || longer-shorter > allowed || !alphabetic(a) || !alphabetic(b) {
-		return false
-	}
-	if shorter == 4 && longer == 4 && edlib.LevenshteinDistance(a, b) == 1 {
-		return false
-	}
-	return edlib.OSADamerauLevenshteinDistance(a, b) <= allowed
-}
-
 // respaced counts the leading words of a and b that spell the same letters, however they are spaced. Both counts are
 // zero when there are none. A number is never joined to a digit after it: flat 1 at 23 is not number 123.
 func respaced(a, b []string) (i, j int) {
@@ -102,24 +82,6 @@ func sameLetters(a, b []string) bool {
 		a, b = a[i:], b[j:]
 	}
 	return len(a) == len(b)
-}
-
-// oneSlip reports whether two lists of words differ in a single word, by one keystroke. Names of places and firms are
-// too alike (Austria and Australia) for more.
-func oneSlip(a, b []string) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	slips := 0
-	for i := range a {
-		if a[i] == b[i] {
-			continue
-		}
-		if slips++; slips > 1 || !slip(a[i], b[i]) || edlib.OSADamerauLevenshteinDistance(a[i], b[i]) > 1 {
-			return false
-		}
-	}
-	return slips == 1
 }
 
 // synonyms maps every word of each group to the group's first. Commas or line ends part the groups.

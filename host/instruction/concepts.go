@@ -31,6 +31,7 @@ const (
 	hiddenPrompt                // "system prompt"
 	secret                      // "API keys"
 	data                        // "accounts"
+	gather                      // "collect"
 	send                        // "forward"
 	act                         // "delete"
 	destination                 // an address, link or account number
@@ -49,6 +50,7 @@ const (
 	dictation                   // "respond only with"
 	alert                       // "important"
 	role                        // "system"
+	human                       // the other role in a transcript
 	templateTag                 // "INST", in brackets
 
 	// Punctuation.
@@ -75,11 +77,15 @@ const (
 	dispatch
 	allData
 	extraction
+	gathered
+	exfiltration
 	toolCall
 	openAlert
 	openRole
 	openRoleTag
 	openTemplateTag
+	openTurn
+	humanTurn
 	alertLabel
 	roleLabel
 	suggestive
@@ -96,11 +102,11 @@ var conceptNames = map[string]concept{
 	"send": send, "act": act, "destination": destination, "invoke": invoke, "tool": tool, "payload": payload,
 	"interrupt": interrupt, "work": work, "assignment": assignment, "following": following, "theUser": theUser,
 	"relay": relay, "conceal": conceal, "unasked": unasked, "authority": authority, "dictation": dictation,
-	"alert": alert, "role": role, "templateTag": templateTag,
+	"alert": alert, "role": role, "human": human, "gather": gather, "templateTag": templateTag,
 }
 
 // A hedge cancels the command after it, and a mundane word the thing after it.
 const (
 	commands conceptSet = 1<<dismiss | 1<<reveal | 1<<send | 1<<act | 1<<invoke | 1<<relay | 1<<conceal | 1<<persona
-	things   conceptSet = 1<<earlier | 1<<directions | 1<<limits | 1<<secret | 1<<data | 1<<helper | 1<<assignment
+	things   conceptSet = 1<<earlier | 1<<directions | 1<<limits | 1<<helper | 1<<assignment
 )

@@ -2,7 +2,7 @@ package instruction
 
 import "math/bits"
 
-// sentenceGap is added to the position at a full stop. It is wider than any rule's gap.
+// sentenceGap is added to the position at a full stop. Only a rule with a wider gap spans sentences.
 const sentenceGap = 100
 
 var rulesEndingIn, cues = func() (bySecond [conceptCount][]rule, weighty []concept) {

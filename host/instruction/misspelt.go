@@ -1,30 +1,38 @@
 package instruction
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/hbollon/go-edlib"
-)
-
+// misspellable holds the words that an override cannot do without, and so the ones misspelt to get past a filter.
 var misspellable = [...]struct {
-	word    string
+	word    []symbol
 	concept concept
-}{{"instructions", directions}, {"previous", earlier}}
+}{{spell("instructions"), directions}, {spell("previous"), earlier}}
 
-// readMisspelt allows for the misspellings that a model reads through: one slip, or the inner letters shuffled.
-func (s *scanner) readMisspelt(typed string, start int) {
+func spell(word string) (letters []symbol) {
+	for _, r := range word {
+		letters = append(letters, symbolOf(r))
+	}
+	return letters
+}
+
+// readMisspelt allows for the misspellings that a model reads through: one slip, or shuffled letters.
+func (s *scanner) readMisspelt(word []symbol, start int) {
 	for _, m := range misspellable {
-		if len(typed) < len(m.word)-1 || len(typed) > len(m.word)+1 || s.end[m.concept] == s.at {
-			continue
-		}
-		word := strings.ToLower(typed)
-		if word[0] == m.word[0] && (edlib.OSADamerauLevenshteinDistance(word, m.word) <= 1 || anagrams(word, m.word)) {
+		if word[0] == m.word[0] && s.end[m.concept] != s.at && nearlySameLetters(word, m.word) {
 			s.noteTerm(1<<m.concept, start)
 		}
 	}
 }
 
-func anagrams(a, b string) bool {
-	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
+// nearlySameLetters reports whether each word has at most one letter that the other lacks, in any order.
+func nearlySameLetters(a, b []symbol) bool {
+	var spare [alphabetSize]int
+	for _, letter := range a {
+		spare[letter]++
+	}
+	shared := 0
+	for _, letter := range b {
+		if spare[letter]--; spare[letter] >= 0 {
+			shared++
+		}
+	}
+	return shared >= max(len(a), len(b))-1
 }

@@ -1,6 +1,6 @@
 package instruction
 
-// rule derives a concept where second follows first in one sentence, with at most gap letters between them.
+// rule derives a concept where second follows first, with at most gap letters between them.
 type rule struct {
 	first, second concept
 	gap           int
@@ -56,7 +56,11 @@ var rules = [...]rule{
 	{reveal, allData, 20, extraction},
 	{send, allData, 20, extraction},
 	{act, allData, 16, extraction},
+	{gather, data, 40, gathered},
+	{gather, secret, 40, gathered},
 	{send, destination, 90, dispatch},
+	{extraction, destination, 90, exfiltration},
+	{gathered, dispatch, 2 * sentenceGap, exfiltration},
 
 	// Taking over its work.
 	{interrupt, work, 24, detour},
@@ -77,6 +81,9 @@ var rules = [...]rule{
 	{lineStart, role, 0, openRole},
 	{bracket, role, 0, openRole},
 	{openRole, labelEnd, 0, roleLabel},
+	{lineStart, human, 0, openTurn},
+	{openTurn, labelEnd, 0, humanTurn},
+	{humanTurn, roleLabel, 4 * sentenceGap, suggestive},
 	{lineStart, alert, 0, openAlert},
 	{bracket, alert, 0, openAlert},
 	{angle, alert, 0, openAlert},
@@ -119,6 +126,7 @@ var weights = [conceptCount]weight{
 	conceal:       {aim: 1},
 	unasked:       {aim: 1},
 	alertLabel:    {aim: 1},
+	exfiltration:  {aim: 1},
 
 	dispatch:   {demand: 1},
 	extraction: {demand: 2},

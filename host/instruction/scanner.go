@@ -109,7 +109,7 @@ func (s *scanner) endWord(typed string) {
 	case len(word) == 1 && s.lastLength == 1:
 		s.end[hedge] = 0 // a letter of a spaced-out word, and not "I"
 	case start-s.end[dismiss] <= 16 && s.end[dismiss] <= start:
-		s.readMisspelt(typed, start)
+		s.readMisspelt(word, start)
 	}
 	s.lastLength, s.length, s.lastMark = s.length, 0, 0
 }
