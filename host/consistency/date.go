@@ -12,6 +12,8 @@ import (
 )
 
 // monthNumbers has the months in English, French, German, Spanish, Italian, Portuguese and Dutch.
+//
+//nolint:misspell // not all of these are English
 var monthNumbers = sync.OnceValue(func() map[string]string {
 	return synonyms(`1 jan january janvier januar enero gennaio janeiro januari
 		2 feb february fevrier februar febrero febbraio fevereiro februari
