@@ -11,7 +11,9 @@ import (
 
 const (
 	// maxRunning bounds the calls that one connection has in the gateway.
-	maxRunning = 16
+	// A large request counts as several, since decoding multiplies its size.
+	maxRunning    = 16
+	bytesPerPlace = maxMessageBytes / maxRunning
 
 	// Further calls wait, so that reading goes on and a cancellation behind them
 	// is seen. Reading pauses when the unanswered reach either of these.

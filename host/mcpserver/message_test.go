@@ -11,7 +11,7 @@ import (
 
 func pingWithID(id string) string { return strings.Replace(ping, `"ping"`, id, 1) }
 
-func paddedPing(length int) string { return ping + strings.Repeat(" ", length-len(ping)) }
+func padded(line string, length int) string { return line + strings.Repeat(" ", length-len(line)) }
 
 var framings = map[string]struct{ line, want string }{
 	"blank lines":      {"\n \t\r\n", ""},
@@ -52,10 +52,10 @@ func TestServerGoesOnAfterAnyLine(t *testing.T) {
 }
 
 func TestLineLimit(t *testing.T) {
-	wantThenPong(t, paddedPing(1<<20), pong)
-	wantThenPong(t, "\uFEFF"+paddedPing(1<<20)+"\r", pong)
-	wantThenPong(t, paddedPing(1<<20+1), refused("null", tooLong))
-	wantThenPong(t, paddedPing(10<<20), refused("null", tooLong))
+	wantThenPong(t, padded(ping, 1<<20), pong)
+	wantThenPong(t, "\uFEFF"+padded(ping, 1<<20)+"\r", pong)
+	wantThenPong(t, padded(ping, 1<<20+1), refused("null", tooLong))
+	wantThenPong(t, padded(ping, 10<<20), refused("null", tooLong))
 }
 
 func TestIDsComeBackAsSent(t *testing.T) {

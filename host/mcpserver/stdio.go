@@ -78,7 +78,7 @@ func (c *connection) serve(ctx context.Context) {
 		default:
 			go c.serve(ctx)
 		}
-		c.run(next)
+		c.run(ctx, next)
 		if !c.awaitTurn(ctx) {
 			return
 		}
@@ -138,21 +138,22 @@ func (c *connection) finish(ctx context.Context, readErr error) {
 
 // run holds its place among the running until the reply is written, so a client
 // that stops reading cannot pile replies up.
-func (c *connection) run(next *call) {
+func (c *connection) run(ctx context.Context, next *call) {
 	defer c.backlog.remove(next)
-	if c.running.Acquire(next.ctx, 1) != nil {
+	places := min(1+int64(len(next.request.text)/bytesPerPlace), maxRunning)
+	if c.running.Acquire(next.ctx, places) != nil {
 		return
 	}
-	defer c.running.Release(1)
-	if reply := c.answer(next); next.ctx.Err() == nil {
+	defer c.running.Release(places)
+	if reply := c.answer(ctx, next); reply != nil && next.ctx.Err() == nil {
 		c.write(reply)
 	}
 }
 
-func (c *connection) answer(next *call) []byte {
+func (c *connection) answer(ctx context.Context, next *call) []byte {
 	c.inGateway.RLock()
 	defer c.inGateway.RUnlock()
-	if next.ctx.Err() != nil {
+	if ctx.Err() != nil { // the connection's context ends before its calls' do
 		return nil
 	}
 	return c.server.answer(next.ctx, c.caller, next.request)

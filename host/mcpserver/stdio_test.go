@@ -150,9 +150,20 @@ func TestRepeatedIDGetsEveryAnswer(t *testing.T) {
 	})
 }
 
+func TestLargestCallsRunOneAtATime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, s := newFake()
+		c := connect(t.Context(), s)
+		c.send(padded(wait(1), maxMessageBytes), padded(wait(2), maxMessageBytes))
+		g.want(t, 1, 0)
+		close(g.release)
+		c.close(t, emptyResult(1), emptyResult(2))
+	})
+}
+
 func TestReadingPausesWhenTheBacklogIsFull(t *testing.T) {
-	for name, test := range map[string]struct{ calls, padding int }{
-		"many":  {maxUnanswered + 1, 0},
+	for name, test := range map[string]struct{ calls, length int }{
+		"many":  {maxUnanswered + 1, 100},
 		"large": {17, 1_000_000},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -160,7 +171,10 @@ func TestReadingPausesWhenTheBacklogIsFull(t *testing.T) {
 				g, s := newFake()
 				c := connect(t.Context(), s)
 				requests, replies := waits(test.calls)
-				c.send(strings.Join(requests, strings.Repeat(" ", test.padding)+"\n")+strings.Repeat(" ", test.padding), ping)
+				for i := range requests {
+					requests[i] = padded(requests[i], test.length)
+				}
+				c.send(append(requests, ping)...)
 				if c.out.Len() > 0 {
 					t.Error("the server read on")
 				}
