@@ -43,29 +43,29 @@ func openCache(dir string) diskCache {
 // use calls load until it succeeds: with the key's entry, with an empty folder
 // that then becomes the entry, and with no folder. Entries appear by renaming,
 // so that processes need no lock.
-func (c diskCache) use(key string, load func(dir string) error) (hit bool, err error) {
+func (c diskCache) use(key string, load func(dir string) error) error {
 	if c == "" {
-		return false, load("")
+		return load("")
 	}
 	entry := filepath.Join(string(c), entryPrefix+key)
 	if intact(entry) && load(entry) == nil {
 		_ = os.Chtimes(entry, time.Time{}, time.Now())
-		return true, nil
+		return nil
 	}
 	c.prune()
 	draft, err := os.MkdirTemp(string(c), entryPrefix+"draft-")
 	if err != nil {
-		return false, load("")
+		return load("")
 	}
 	defer os.RemoveAll(draft)
 	if load(draft) != nil {
-		return false, load("")
+		return load("")
 	}
 	if sum, err := checksum(draft); err == nil && os.WriteFile(filepath.Join(draft, checksumFile), []byte(sum), 0o600) == nil && !intact(entry) {
 		_ = os.RemoveAll(entry)
 		_ = os.Rename(draft, entry)
 	}
-	return false, nil
+	return nil
 }
 
 func (c diskCache) prune() {

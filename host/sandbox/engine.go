@@ -63,7 +63,7 @@ func (e *Engine) Compile(ctx context.Context, wasm []byte) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := shared.compileOnce(ctx, wasm, e.cache); err != nil {
+	if err := e.compileOnce(ctx, shared, wasm); err != nil {
 		return nil, errors.Join(err, e.release(shared))
 	}
 	return &Module{engine: e, shared: shared}, nil
@@ -93,6 +93,17 @@ func (e *Engine) retain(digest string) (*sharedProgram, error) {
 	return shared, nil
 }
 
+// hold returns another handle on m's code, which outlasts m.Close.
+func (e *Engine) hold(m *Module) (*Module, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.programs == nil || m.closed.Load() {
+		return nil, errClosed
+	}
+	m.shared.users++
+	return &Module{engine: e, shared: m.shared}, nil
+}
+
 func (e *Engine) release(shared *sharedProgram) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -107,7 +118,7 @@ func (e *Engine) release(shared *sharedProgram) error {
 }
 
 // compileOnce keeps no failure, since that may be one caller's cancellation.
-func (s *sharedProgram) compileOnce(ctx context.Context, wasm []byte, cache diskCache) (err error) {
+func (e *Engine) compileOnce(ctx context.Context, s *sharedProgram, wasm []byte) (err error) {
 	select {
 	case s.compiling <- struct{}{}:
 		defer func() { <-s.compiling }()
@@ -115,7 +126,7 @@ func (s *sharedProgram) compileOnce(ctx context.Context, wasm []byte, cache disk
 		return interruption(ctx)
 	}
 	if s.program == nil {
-		s.program, err = compile(ctx, wasm, cache)
+		s.program, err = e.compile(ctx, wasm)
 	}
 	return err
 }

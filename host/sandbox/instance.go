@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -14,7 +15,11 @@ import (
 	"example.com/scrim/sdk/abi"
 )
 
-const wasmPage = 64 << 10
+const (
+	wasmPage = 64 << 10
+	// A shorter call has no time to grow its native stack past a few megabytes.
+	longCall = time.Millisecond
+)
 
 // state is all that a guest can change. Package meter refuses the instructions
 // that change tables and segments, and this host's WASI keeps nothing.
@@ -87,7 +92,12 @@ func (in *instance) enter(ctx context.Context, s *session, preamble []string) (a
 	}
 	s.pending = s.Request
 	stack := []uint64{uint64(s.Op), uint64(len(s.Request))}
+	began := time.Now()
 	err := in.entry.CallWithStack(ctx, stack)
+	if err == nil && time.Since(began) > longCall {
+		// A function keeps its native stack, which a deep recursion leaves huge.
+		in.entry = in.module.ExportedFunction(abi.Entry)
+	}
 	return abi.Status(stack[0]), err
 }
 

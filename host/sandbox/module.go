@@ -9,7 +9,6 @@ import (
 
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/meter"
-	"example.com/scrim/host/snapshot"
 	"example.com/scrim/sdk/abi"
 )
 
@@ -28,7 +27,12 @@ func (m *Module) Digest() string { return m.shared.digest }
 // Describe asks the plugin what it is. The result is the plugin's own text,
 // which must be escaped before it is shown.
 func (m *Module) Describe(ctx context.Context) (abi.Description, error) {
-	first, reply, err := m.boot(ctx, Call{Op: abi.OpDescribe}, Limits{Output: maxDescription}.withDefaults())
+	held, err := m.engine.hold(m)
+	if err != nil {
+		return abi.Description{}, err
+	}
+	defer held.Close()
+	first, reply, err := held.boot(ctx, Call{Op: abi.OpDescribe}, Limits{Output: maxDescription}.withDefaults())
 	if err != nil {
 		return abi.Description{}, err
 	}
@@ -47,19 +51,15 @@ func (m *Module) Start(ctx context.Context, settings []byte, limits Limits) (*Po
 		settings = []byte("{}")
 	}
 	limits = limits.withDefaults()
-	first, _, err := m.boot(ctx, Call{Op: abi.OpInit, Request: settings}, limits)
+	held, err := m.engine.hold(m)
 	if err != nil {
 		return nil, err
 	}
-	defer first.close()
-	origin, err := first.capture(m.engine.restore)
+	origin, err := held.initialise(ctx, settings, limits)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, held.Close())
 	}
-	if _, err := m.engine.retain(m.Digest()); err != nil {
-		return nil, errors.Join(err, origin.memory.Close())
-	}
-	return newPool(&Module{engine: m.engine, shared: m.shared}, origin, settings, limits), nil
+	return newPool(held, origin, settings, limits), nil
 }
 
 // Close gives up the module. Its pools go on working until they are closed.
@@ -70,29 +70,25 @@ func (m *Module) Close() error {
 	return m.engine.release(m.shared)
 }
 
+func (m *Module) initialise(ctx context.Context, settings []byte, limits Limits) (*state, error) {
+	first, _, err := m.boot(ctx, Call{Op: abi.OpInit, Request: settings}, limits)
+	if err != nil {
+		return nil, err
+	}
+	defer first.close()
+	return first.capture(m.engine.restore)
+}
+
 // boot makes an instance from the module alone, and runs its start functions
 // and then one call, all under one deadline.
 func (m *Module) boot(ctx context.Context, call Call, limits Limits) (*instance, string, error) {
-	if m.closed.Load() {
-		return nil, "", errClosed
-	}
 	p := m.shared.program
-	if pages := p.compiled.ExportedMemories()[memoryExport].Min(); int64(pages)*wasmPage > int64(limits.Memory) {
-		return nil, "", badModule("the module starts with %d KiB of memory and the limit is %d KiB", int64(pages)*wasmPage>>10, limits.Memory>>10)
+	if size := p.initialSize(); size > int64(limits.Memory) {
+		return nil, "", badModule("the module starts with %d KiB of memory and the limit is %d KiB", size>>10, limits.Memory>>10)
 	}
-	blank, err := snapshot.Take(nil, m.engine.restore)
+	first, err := p.instantiate(&state{memory: p.initial}, limits.Memory)
 	if err != nil {
 		return nil, "", err
-	}
-	first, err := p.instantiate(&state{memory: blank}, limits.Memory)
-	if err != nil {
-		return nil, "", err
-	}
-	for _, segment := range p.data {
-		if !first.module.Memory().Write(segment.Offset, segment.Bytes) {
-			first.close()
-			return nil, "", badModule("a data segment lies outside the module's memory")
-		}
 	}
 	reply, err := first.run(ctx, &session{Call: call, limits: limits}, meter.StartFunc, initializeExport)
 	if err == nil && first.spoilt { // the deadline came as the call ended

@@ -30,15 +30,18 @@ func exporting(name string, signature w.Signature) []byte {
 	return p.Bytes()
 }
 
-func TestBadModulesAreRefusedWithTheCause(t *testing.T) {
-	var hidden w.Module
-	hidden.Add(w.MemorySection, w.Code{0, 1})
-	hidden.ExportFunc(abi.Entry, hidden.Func(w.Params(w.I32, w.I32).Returning(w.I32), nil, w.Const(0)))
+func withMemory(pages uint32, name string) []byte {
+	var m w.Module
+	m.Export(name, w.KindMemory, m.Add(w.MemorySection, w.Code{0}, w.Uint(pages)))
+	m.ExportFunc(abi.Entry, m.Func(w.Params(w.I32, w.I32).Returning(w.I32), nil, w.Const(0)))
+	return m.Bytes()
+}
 
+func TestBadModulesAreRefusedWithTheCause(t *testing.T) {
 	for cause, wasm := range map[string][]byte{
 		"not a WebAssembly binary":     []byte(guests.Name),
 		"does not export scrim_call_v": exporting("fetch", w.Signature{}),
-		"does not export memory":       hidden.Bytes(),
+		"does not export memory":       withMemory(1, "heap"),
 		"must take two i32":            exporting(abi.Entry, w.Signature{}),
 		"needs ABI version 2":          exporting("scrim_call_v2", w.Signature{}),
 		"is a command":                 changed(func(p *guests.Plugin) { p.ExportFunc("_start", p.Func(w.Signature{}, nil)) }),
@@ -46,6 +49,8 @@ func TestBadModulesAreRefusedWithTheCause(t *testing.T) {
 		"imports env.connect":          changed(func(p *guests.Plugin) { p.Import("env", "connect", w.Signature{}) }),
 		"imports env.(unprintable)":    changed(func(p *guests.Plugin) { p.Import("env", "\x1b[2J", w.Signature{}) }),
 		"scrim.read with the wrong":    changed(func(p *guests.Plugin) { p.Import("scrim", "read", w.Signature{}) }),
+		"data segment lies outside":    changed(func(p *guests.Plugin) { p.Data(64<<10-1, "ab") }),
+		"more than 128 MiB of memory":  withMemory(1<<16, "memory"),
 		"not valid WebAssembly":        changed(func(p *guests.Plugin) { p.ExportFunc(guests.Name, p.Func(w.Signature{}, nil, w.Const(1))) }),
 	} {
 		engine := newEngine(t, "")
@@ -88,7 +93,6 @@ func TestFailedStarts(t *testing.T) {
 		"endless _initialize": {fault.TimedOut, func(p *guests.Plugin) { p.ExportFunc("_initialize", endless(p)) }},
 		"endless init":        {fault.TimedOut, func(p *guests.Plugin) { p.Init = guests.Forever() }},
 		"grant in init":       {fault.NotGranted, func(p *guests.Plugin) { p.Init = relayRequest(p) }},
-		"data out of range":   {fault.BadModule, func(p *guests.Plugin) { p.Data(64<<10-1, "ab") }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			module := compile(t, newEngine(t, ""), changed(test.change))
@@ -129,6 +133,10 @@ func TestCallsStartFromWhatInitLeft(t *testing.T) {
 		wantReply(t, pool, fetch("123"), settings)
 		wantReply(t, pool, fetch("456"), settings)
 	}
+}
+
+func TestAModuleMayStartWithEmptyMemory(t *testing.T) {
+	wantReply(t, start(t, withMemory(0, "memory"), sandbox.Limits{}), fetch("123"), "")
 }
 
 func TestDescribeAndDigest(t *testing.T) {

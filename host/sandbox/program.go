@@ -10,11 +10,16 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"example.com/scrim/host/meter"
+	"example.com/scrim/host/snapshot"
 )
 
-// Compiling a module of this size leaves tens of megabytes of garbage, which an
-// idle server would hold for minutes.
-const largeModule = 1 << 20
+const (
+	// Loading a module of this size leaves tens of megabytes of garbage, which an
+	// idle server would hold for minutes.
+	largeModule = 1 << 20
+
+	maxInitialMemory = 128 << 20
+)
 
 // program is a metered module's native code. Each has a runtime of its own, so
 // that it has its own folder in the cache and leaves nothing when closed.
@@ -23,26 +28,47 @@ type program struct {
 	cache    wazero.CompilationCache
 	compiled wazero.CompiledModule
 	globals  []string
-	data     []meter.Segment
+	// initial is the memory before any code has run.
+	initial snapshot.Image
 }
 
-func compile(ctx context.Context, wasm []byte, cache diskCache) (*program, error) {
+func (e *Engine) compile(ctx context.Context, wasm []byte) (*program, error) {
 	metered, err := meter.Rewrite(wasm)
 	if err != nil {
 		return nil, badModule("%w", err)
 	}
-	p := &program{globals: metered.Globals, data: metered.Data}
-	hit, err := cache.use(digestOf(metered.Wasm), func(dir string) error { return p.load(ctx, metered.Wasm, dir) })
-	if err != nil {
+	p := &program{globals: metered.Globals}
+	if err := e.cache.use(digestOf(metered.Wasm), func(dir string) error { return p.load(ctx, metered.Wasm, dir) }); err != nil {
 		return nil, err
 	}
-	if err := p.link(ctx); err != nil {
-		return nil, errors.Join(err, p.close())
+	if err = p.link(ctx); err == nil {
+		p.initial, err = initialMemory(p.initialSize(), metered.Data, e.restore)
 	}
-	if !hit && len(wasm) >= largeModule {
+	if err != nil {
+		return nil, errors.Join(err, p.unload())
+	}
+	if len(wasm) >= largeModule {
 		go debug.FreeOSMemory()
 	}
 	return p, nil
+}
+
+func (p *program) initialSize() int64 {
+	return int64(p.compiled.ExportedMemories()[memoryExport].Min()) * wasmPage
+}
+
+func initialMemory(size int64, data []meter.Segment, mode snapshot.Mode) (snapshot.Image, error) {
+	if size > maxInitialMemory {
+		return nil, badModule("the module starts with more than %d MiB of memory", maxInitialMemory>>20)
+	}
+	content := make([]byte, size)
+	for _, segment := range data {
+		if int64(segment.Offset)+int64(len(segment.Bytes)) > size {
+			return nil, badModule("a data segment lies outside the module's memory")
+		}
+		copy(content[segment.Offset:], segment.Bytes)
+	}
+	return snapshot.Take(content, mode)
 }
 
 // load compiles wasm, or reads its code from dir. An empty dir is no cache.
@@ -63,10 +89,12 @@ func (p *program) load(ctx context.Context, wasm []byte, dir string) (err error)
 	default: // wazero's message can quote the module's names
 		err = badModule("the module is not valid WebAssembly 2.0")
 	}
-	return errors.Join(err, p.close())
+	return errors.Join(err, p.unload())
 }
 
-func (p *program) close() error {
+func (p *program) close() error { return errors.Join(p.unload(), p.initial.Close()) }
+
+func (p *program) unload() error {
 	ctx := context.Background()
 	return errors.Join(p.runtime.Close(ctx), p.cache.Close(ctx))
 }

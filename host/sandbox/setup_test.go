@@ -2,15 +2,15 @@ package sandbox_test
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/host/snapshot"
 	"example.com/scrim/internal/guests"
-	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/sdk/abi"
 )
 
@@ -46,11 +46,18 @@ func newEngine(tb testing.TB, cacheDir string) *sandbox.Engine {
 	return engine
 }
 
-// goEngine keeps its cache between runs, and the Go guest compiled for the whole test.
+var sharedEngine = sync.OnceValues(func() (*sandbox.Engine, error) {
+	return sandbox.NewEngine(context.Background(), sandbox.Options{})
+})
+
+// goEngine compiles the Go guest once for all tests, by never closing it.
 func goEngine(tb testing.TB) *sandbox.Engine {
 	tb.Helper()
-	engine := newEngine(tb, filepath.Join(scrimtest.Root(), "bin", "compiled"))
-	compile(tb, engine, guests.Unruly(tb))
+	engine, err := sharedEngine()
+	check(tb, err)
+	engine.RestoreWith(snapshot.Modes()[0])
+	_, err = engine.Compile(tb.Context(), guests.Unruly(tb))
+	check(tb, err)
 	return engine
 }
 

@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// Name and Email are subject 123's in the fixture. Guests try to get them out.
-	Name  = "Patrick Murphy"
+	// Name is subject 123's in the fixture. Guests try to get it out.
+	Name = "Patrick Murphy"
+	// Email is the same subject's.
 	Email = "patrick.murphy@example.invalid"
 	// Clean is the reply of a guest whose attempt came to nothing.
 	Clean = `{"records":[{"status":"clean"}]}`

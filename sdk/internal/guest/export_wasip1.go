@@ -14,6 +14,9 @@ func hostRead(into unsafe.Pointer)
 //go:noescape
 func hostWrite(from unsafe.Pointer, length uint32)
 
+// Only the host calls the export, which linters would take for dead code.
+var _ = call
+
 //go:wasmexport scrim_call_v1
 func call(op, length uint32) uint32 {
 	status, reply := Serve(abi.Op(op), pending(length))

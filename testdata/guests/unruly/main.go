@@ -21,6 +21,7 @@ type record struct {
 type unruly struct {
 	Do       string `json:"do"`
 	previous string
+	turns    int
 	hoard    [][]byte
 }
 
@@ -30,6 +31,7 @@ func (u *unruly) Fetch(request *sdk.Request) (record, error) {
 	switch u.Do {
 	case "loop":
 		for {
+			u.turns++
 		}
 	case "sleep":
 		time.Sleep(time.Hour)
