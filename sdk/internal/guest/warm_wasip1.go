@@ -16,7 +16,7 @@ const (
 	stackSize   = 48 << 10
 )
 
-// Objects stored here go to the heap.
+//nolint:unused // storing an object here is what sends it to the heap
 var (
 	plain    []byte
 	pointers []*byte
