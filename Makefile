@@ -1,4 +1,4 @@
-PLUGINS := customer account order
+PLUGINS := $(patsubst plugins/%/main.go,%,$(wildcard plugins/*/main.go))
 WASM := $(PLUGINS:%=plugins/wasm/%.wasm)
 GUEST := GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -buildvcs=false -ldflags='-s -w'
 HOST := -trimpath -ldflags='-s -w'

@@ -46,6 +46,10 @@ type Request struct {
 // List is a result that can say that the source holds more than it returned.
 type List[R any] abi.Records[R]
 
+// Encoded is a result that is already JSON of the form {"records":[…],"more":true,"total":70}.
+// It goes to the host as it is, which saves decoding what the plugin only passes on.
+type Encoded []byte
+
 // ErrNoData is what Fetch returns for a subject that the source does not know.
 var ErrNoData = errors.New("no data for this subject")
 

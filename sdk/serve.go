@@ -68,6 +68,9 @@ type lister interface{ isList() }
 func (List[R]) isList() {}
 
 func encodeRecords(result any) ([]byte, error) {
+	if encoded, ok := result.(Encoded); ok {
+		return encoded, nil
+	}
 	encoded, err := json.Marshal(result)
 	if _, whole := result.(lister); whole || err != nil {
 		return encoded, err

@@ -20,22 +20,12 @@ const (
 	TimedOut     = Code(abi.TimedOut)
 )
 
-// Reported returns the code for a cause that a plugin gave. The set is closed,
-// since a plugin could spell anything in a cause of its own.
-func Reported(cause abi.Code) Code {
-	switch code := Code(cause); code {
-	case BadSettings, NotGranted, TimedOut:
-		return code
-	default:
-		return PluginFailed
-	}
-}
-
 // Causes that only the host finds.
 const (
 	Internal       Code = "INTERNAL"
 	Cancelled      Code = "CANCELLED"
 	Busy           Code = "BUSY"
+	CircuitOpen    Code = "CIRCUIT_OPEN"
 	BadModule      Code = "BAD_MODULE"
 	Trapped        Code = "TRAPPED"
 	Unsupported    Code = "UNSUPPORTED"

@@ -57,7 +57,9 @@ type Scope struct {
 func (k *Key) Scope(tenant, caseID string) Scope { return Scope{k, tenant, caseID} }
 
 // Subject returns the pseudonym of an entity, such as SUBJ-0VYFHPY9.
-func (s Scope) Subject(entity, id string) string { return "SUBJ-" + s.digest("subject", entity, id).tag() }
+func (s Scope) Subject(entity, id string) string {
+	return "SUBJ-" + s.digest("subject", entity, id).tag()
+}
 
 // Source returns the alias of a source.
 func (s Scope) Source(name string) string {

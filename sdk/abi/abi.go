@@ -26,6 +26,7 @@ const (
 	OpFetch              // a FetchRequest; replies with Records
 	OpSearch             // reserved
 	OpScan               // reserved
+	OpIndex              // one page of the pass that indexes granted files
 )
 
 // Status is how an operation ended.
@@ -40,3 +41,15 @@ const (
 
 // Grant is a kind of access that an operator can give a plugin.
 type Grant uint32
+
+// The kinds of grant.
+const (
+	GrantSQL Grant = iota + 1
+	GrantHTTP
+	GrantFiles
+)
+
+// GrantNamed returns the kind that a Description or a configuration calls name, or zero.
+func GrantNamed(name string) Grant {
+	return map[string]Grant{"sql": GrantSQL, "http": GrantHTTP, "files": GrantFiles}[name]
+}

@@ -10,6 +10,20 @@ const (
 	BadSettings  Code = "BAD_SETTINGS"
 	NotGranted   Code = "NOT_GRANTED"
 	TimedOut     Code = "TIMED_OUT"
+
+	UpstreamDenied    Code = "UPSTREAM_DENIED"    // it refused the credentials
+	UpstreamThrottled Code = "UPSTREAM_THROTTLED" // it asked for fewer calls
+	UpstreamRejected  Code = "UPSTREAM_REJECTED"  // it found fault with the request
+	UpstreamFailed    Code = "UPSTREAM_FAILED"
+
+	BadSyntax       Code = "BAD_SYNTAX"       // a file or reply is not in the format expected
+	BadEncoding     Code = "BAD_ENCODING"     // it is not UTF-8
+	BadShape        Code = "BAD_SHAPE"        // it does not hold records where they are expected
+	KeyNotFound     Code = "KEY_NOT_FOUND"    // no column or member is the key
+	RaggedRow       Code = "RAGGED_ROW"       // a row's cells do not match the header
+	RepeatedColumn  Code = "REPEATED_COLUMN"  // two columns have one name
+	AmbiguousFormat Code = "AMBIGUOUS_FORMAT" // it can be read in more than one way
+	RecordTooLarge  Code = "RECORD_TOO_LARGE"
 )
 
 // Failure is how a plugin fails an operation, and how the host fails a grant call.

@@ -1,6 +1,7 @@
 package guest
 
 import (
+	"encoding/json"
 	"unsafe"
 
 	"example.com/scrim/sdk/abi"
@@ -13,6 +14,24 @@ func hostRead(into unsafe.Pointer)
 //go:wasmimport scrim write
 //go:noescape
 func hostWrite(from unsafe.Pointer, length uint32)
+
+//go:wasmimport scrim grant
+//go:noescape
+func hostGrant(kind uint32, from unsafe.Pointer, length uint32) int32
+
+func init() { Grant = grant }
+
+func grant(kind abi.Grant, request []byte) ([]byte, error) {
+	length := hostGrant(uint32(kind), unsafe.Pointer(unsafe.SliceData(request)), uint32(len(request)))
+	if length >= 0 {
+		return pending(uint32(length)), nil
+	}
+	var failure abi.Failure
+	if err := json.Unmarshal(pending(uint32(-length)), &failure); err != nil {
+		return nil, err
+	}
+	return nil, &failure
+}
 
 // Only the host calls the export, which linters would take for dead code.
 var _ = call

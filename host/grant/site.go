@@ -1,0 +1,39 @@
+package grant
+
+import (
+	"net/netip"
+	"path/filepath"
+	"strings"
+)
+
+// Site is where a configuration is used.
+type Site struct {
+	// Dir is the configuration file's folder.
+	Dir string
+	// LocalOnly confines grants to local files and loopback, as development mode does.
+	LocalOnly bool
+}
+
+// Path resolves a path that the configuration gives.
+func (s Site) Path(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(s.Dir, path)
+}
+
+// IsLoopback reports whether a host name or address, without a port, is this machine's loopback.
+func IsLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && address.Unmap().IsLoopback()
+}
+
+// ConfigError is one thing wrong with a grant's configuration.
+type ConfigError struct {
+	// Key is the dotted path beneath the grant, with an index for a list's item, as in auth.bearer or paths.0.
+	Key string
+	// Why gives the cause and the remedy, and never the value.
+	Why string
+}
+
+func (e *ConfigError) Error() string { return e.Key + ": " + e.Why }
