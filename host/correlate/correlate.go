@@ -74,11 +74,14 @@ func (p *Plan) Compare(answers []source.Answer) []Finding {
 		found    []consistency.Finding
 	)
 	for _, n := range p.namespaces {
-		compared := n.gather(answers, holdings[:0])
+		compared, crowded := n.gather(answers, holdings[:0])
 		if len(compared.Holdings) == 0 {
 			continue
 		}
 		found = consistency.Compare(compared, found[:0])
+		if crowded { // a value that was left out could be the one that differs
+			found[0].Kind, found[0].Detail = consistency.Inconsistent, "a list holds more different values than are compared"
+		}
 		for _, finding := range found {
 			finding.Groups = partition(finding.Groups, compared.Holdings)
 			findings = append(findings, Finding{n.label, finding})
@@ -91,23 +94,33 @@ func (p *Plan) Compare(answers []source.Answer) []Finding {
 // what a source learns by filling a list with guesses at another's value.
 const maxValues = 4
 
-func (n *namespace) gather(answers []source.Answer, holdings []consistency.Holding) consistency.Namespace {
-	compared := consistency.Namespace{Method: n.method, Holdings: holdings}
+func (n *namespace) gather(answers []source.Answer, holdings []consistency.Holding) (_ consistency.Namespace, crowded bool) {
+	var holding, lacking int // a list need not hold what others do, nor they what it does
 	for i := range answers {
 		if answers[i].Status != source.Answered {
 			continue
 		}
-		before := len(compared.Holdings)
+		before := len(holdings)
 		if n.bySource[i] != nil {
-			compared.Holdings = appendHoldings(compared.Holdings, i, n.bySource[i], &answers[i])
+			holdings = appendHoldings(holdings, i, n.bySource[i], &answers[i])
 		}
-		if len(compared.Holdings) == before {
-			compared.Lacking++
+		switch added := len(holdings) - before; {
+		case added > maxValues:
+			holdings, crowded = holdings[:before+maxValues], true
+		case answers[i].Source.List != nil:
+		case added == 0:
+			lacking++
+		default:
+			holding++
 		}
 	}
-	return compared
+	if holding == 0 {
+		lacking = 0
+	}
+	return consistency.Namespace{Method: n.method, Holdings: holdings, Lacking: lacking}, crowded
 }
 
+// appendHoldings appends an answer's different values, up to one more than maxValues.
 func appendHoldings(holdings []consistency.Holding, index int, fields *field.Namespace, answer *source.Answer) []consistency.Holding {
 	first := len(holdings)
 	for i := range answer.Records {
@@ -116,7 +129,7 @@ func appendHoldings(holdings []consistency.Holding, index int, fields *field.Nam
 			if slices.Contains(holdings[first:], holding) {
 				continue
 			}
-			if holdings = append(holdings, holding); len(holdings)-first == maxValues {
+			if holdings = append(holdings, holding); len(holdings)-first > maxValues {
 				return holdings
 			}
 		}

@@ -27,6 +27,7 @@ var hints = map[Code]string{
 	Cancelled:      "the call was cancelled",
 	Busy:           "the source had no room for the call in time; raise instances or timeout",
 	CircuitOpen:    "the source failed repeatedly, and is left alone for a while",
+	ViaFailed:      "the source that holds its key did not answer",
 	Trapped:        "the plugin crashed or ran out of memory",
 	Unsupported:    "the plugin does not have this operation",
 	ManyGrantCalls: "the plugin made too many grant calls; ask the upstream for larger pages",

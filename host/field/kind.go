@@ -2,6 +2,11 @@
 // leaf that no rule names is withheld.
 package field
 
+import (
+	"maps"
+	"slices"
+)
+
 // Kind is what a field holds.
 type Kind string
 
@@ -77,3 +82,14 @@ var kinds = map[Kind]traits{
 func (k Kind) IsName() bool { return k == PersonName || k.isHalfName() }
 
 func (k Kind) isHalfName() bool { return k == FirstName || k == LastName }
+
+// Kinds lists the kinds by name.
+func Kinds() []Kind { return slices.Sorted(maps.Keys(kinds)) }
+
+// Actions lists the actions by name.
+func Actions() []Action { return []Action{Keep, Redact, Remove, Synthesise, Token} }
+
+// Permits reports whether a field of this kind can have the action.
+func (k Kind) Permits(action Action) bool {
+	return action == kinds[k].action || action == Remove || action == Redact && k != Drop || action == Keep && k == Money
+}

@@ -17,6 +17,8 @@ const NoComparison = "none"
 type Rule struct {
 	Path string
 	Kind Kind
+	// Action replaces the kind's own, where it is set.
+	Action Action
 	// Compare is a namespace's label, NoComparison, or "" for the kind's default.
 	Compare string
 	// Part marks one piece of a value that several fields spell together.
@@ -43,7 +45,6 @@ func (p Person) IsSubject() bool { return p == Person{} }
 // Field is a checked Rule.
 type Field struct {
 	Rule
-	Action Action
 	// Namespace is where the field is compared, or "".
 	Namespace string
 
@@ -62,7 +63,8 @@ func newField(rule Rule, inList bool) (f *Field, err error) {
 	if !known {
 		return nil, errors.New("unknown kind")
 	}
-	f = &Field{Rule: rule, Action: traits.action}
+	f = &Field{Rule: rule}
+	f.Action = cmp.Or(rule.Action, traits.action)
 	if f.path, err = ParsePath(rule.Path); err != nil {
 		return nil, err
 	}
@@ -97,6 +99,7 @@ func (r *Rule) check(kind traits) error {
 		broken bool
 		why    string
 	}{
+		{r.Action != "" && !r.Kind.Permits(r.Action), "this kind cannot have that action"},
 		{labelled && !kind.comparable, "this kind is never compared; remove compare"},
 		{labelled && !IsLabel(r.Compare), "compare takes a label in capitals, such as COUNTRY, or none"},
 		{labelled && !r.Person.IsSubject(), "a field about another person is not compared; remove compare"},

@@ -117,7 +117,7 @@ func (g *Gateway) report(answers []source.Answer) (heard bool) {
 func (g *Gateway) Close() error {
 	var errs []error
 	for _, s := range g.config.Sources {
-		errs = append(errs, s.Plugin.Close())
+		errs = append(errs, s.Close())
 	}
 	if g.config.Shared != nil {
 		errs = append(errs, g.config.Shared.Close())

@@ -10,6 +10,7 @@ import (
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/gateway"
+	"example.com/scrim/host/grant"
 	"example.com/scrim/host/pseudonym"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/host/source"
@@ -31,7 +32,7 @@ func says(reply string) pluginFunc {
 }
 
 // extra is a source that releases only status.
-func extra(t *testing.T, plugin source.Plugin) *source.Source {
+func extra(t *testing.T, plugin grant.Plugin) *source.Source {
 	t.Helper()
 	fields, err := field.Compile([]field.Rule{{Path: "status", Kind: field.Public}}, false)
 	if err != nil {

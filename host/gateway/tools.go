@@ -100,6 +100,15 @@ const outputSchema = `{
 			"description": "Fields whose released values differ, with each source's value.",
 			"additionalProperties": {"type": "object"}
 		},
+		"truncated": {
+			"type": "object",
+			"description": "Lists that have records beyond those given.",
+			"additionalProperties": {
+				"type": "object",
+				"properties": {"kept": {"type": "integer"}, "total": {"type": "integer"}},
+				"required": ["kept"]
+			}
+		},
 		"error": {
 			"type": "object",
 			"description": "Present, and alone, when the call failed.",

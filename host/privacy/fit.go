@@ -5,38 +5,45 @@ import (
 
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/field"
+	"example.com/scrim/host/source"
 )
 
 // MaxEntity is the most bytes of released records in one reply.
 const MaxEntity = 4 << 20
 
 // fit releases every source's records and returns their top-level members. If
-// they pass MaxEntity, the largest sources give way, so that one cannot crowd out the rest.
+// they pass MaxEntity, the largest sources give way, so that one cannot crowd
+// out the rest: a list is cut, and a single record fails.
 func (r *releaser) fit() []part {
-	members, sizes := r.records()
+	members, sizes := r.records(MaxEntity)
 	if len(r.text) <= MaxEntity {
 		return members
 	}
 	share := fairShare(sizes, MaxEntity)
 	for i, size := range sizes {
-		if size > share {
+		if size > share && r.Answers[i].Source.List == nil {
 			r.Answers[i].Fail(fault.OutputTooLarge)
 		}
 	}
 	r.output.reset()
-	members, _ = r.records()
+	members, _ = r.records(share)
 	return members
 }
 
-func (r *releaser) records() (members []part, sizes []int) {
-	sizes = make([]int, len(r.Answers))
+func (r *releaser) records(listBudget int) (members []part, sizes []int) {
+	counts := make([]int, 2*len(r.Answers))
+	sizes, r.kept = counts[:len(r.Answers)], counts[len(r.Answers):]
 	for i, answer := range r.Answers {
-		if len(answer.Records) == 0 {
-			continue
-		}
+		var own []part
 		start := len(r.text)
-		r.source = i
-		own, _ := r.object(answer.Source.Fields.Root, field.Leaf{Value: &answer.Records[0], Record: &answer.Records[0]})
+		switch list := answer.Source.List; {
+		case answer.Status != source.Answered:
+		case list == nil:
+			r.source = i
+			own, _ = r.object(answer.Source.Fields.Root, field.Leaf{Value: &answer.Records[0], Record: &answer.Records[0]})
+		case list.Under == nil:
+			own = r.topList(i, listBudget)
+		}
 		members = append(members, own...)
 		sizes[i] = len(r.text) - start
 	}

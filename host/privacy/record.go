@@ -16,6 +16,8 @@ type output struct {
 	listDepth int
 	flags     []flagged
 	spans     []leak.Span
+	// kept is how many records of each list source were released.
+	kept []int
 }
 
 // largestKept is the largest buffer that is worth holding between calls.

@@ -29,7 +29,7 @@ func (r *releaser) reply(members []part) []byte {
 	} else {
 		dst = r.merge(appendKey(r.appendFindings(dst), "entity"), members, &conflicts)
 	}
-	r.assembled = append(r.appendConflicts(dst, conflicts), '}')
+	r.assembled = append(r.appendTruncated(r.appendConflicts(dst, conflicts)), '}')
 	return r.assembled
 }
 

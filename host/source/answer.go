@@ -1,6 +1,10 @@
 package source
 
 import (
+	"errors"
+	"slices"
+	"strconv"
+
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/record"
 )
@@ -32,6 +36,8 @@ type Answer struct {
 	// More says that the source holds records beyond these, and Total how many in all, if it knows.
 	More  bool
 	Total int
+	// Strangers is how many records Match discarded.
+	Strangers int
 }
 
 // Fail replaces the answer with the failure that err stands for.
@@ -42,8 +48,64 @@ func (a *Answer) Fail(err error) {
 		a.Status = TimedOut
 	case fault.Busy:
 		a.Status = Busy
+	case fault.CircuitOpen:
+		a.Status = CircuitOpen
 	case fault.NotGranted:
 		a.Status = Refused
 	default:
+	}
+}
+
+func (a *Answer) read(reply, id string) error {
+	envelope, err := record.Parse(reply)
+	switch {
+	case errors.Is(err, record.ErrTooDeep):
+		return fault.OutputTooDeep
+	case errors.Is(err, record.ErrTooMany):
+		return fault.OutputTooLarge
+	case err != nil, !envelope.Has("records"):
+		return fault.BadOutput
+	}
+	records := envelope.Member("records")
+	if records.Type != record.List && records.Type != record.Null ||
+		slices.ContainsFunc(records.Items, func(r record.Value) bool { return r.Type != record.Object }) {
+		return fault.BadOutput
+	}
+	a.Records = records.Items
+	total, _ := strconv.Atoi(envelope.Member("total").Text) // zero is unknown
+	a.More = envelope.Member("more").Text == "true" || total > len(a.Records)
+	a.keepSubject(id)
+
+	switch {
+	case !a.More:
+		a.Total = len(a.Records)
+	case a.Strangers == 0 && total > len(a.Records) && total <= maxTotal:
+		a.Total = total
+	}
+	switch {
+	case a.Source.List == nil && (len(a.Records) > 1 || a.More):
+		return fault.ManyRecords
+	case len(a.Records) == 0 && !a.More:
+		a.Status = NoData
+	default:
+		a.Status = Answered
+	}
+	return nil
+}
+
+// maxTotal is the largest total that is believed. A total is the one number
+// that no rule classifies, so it must be too small to hold a phone number.
+const maxTotal = 999_999
+
+func (a *Answer) keepSubject(id string) {
+	if spellings := a.Source.Spellings; spellings != nil {
+		for i := range a.Records {
+			spellings.Apply(&a.Records[i])
+		}
+	}
+	if match := a.Source.Match; match != nil {
+		all := len(a.Records)
+		a.Records = slices.DeleteFunc(a.Records, func(r record.Value) bool { return match.Text(&r) != id })
+		a.Strangers = all - len(a.Records)
 	}
 }

@@ -6,35 +6,61 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
-	"strconv"
 	"time"
 
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/field"
-	"example.com/scrim/host/record"
-	"example.com/scrim/host/sandbox"
+	"example.com/scrim/host/grant"
 	"example.com/scrim/sdk/abi"
 )
 
 // DefaultTimeout is how long a source has for a call, unless configured.
 const DefaultTimeout = 5 * time.Second
 
-// Plugin is a started plugin: a *sandbox.Pool, or something that waits for one.
-type Plugin interface {
-	Call(context.Context, sandbox.Call) (string, error)
-	Close() error
-}
-
 // Source is one system that holds records of one entity type.
 type Source struct {
 	Name, Entity string
-	Plugin       Plugin
+	Plugin       grant.Plugin
+	Grants       grant.Set
 	Fields       *field.Policy
 	Timeout      time.Duration
-	// Match, if set, is the field that must equal the key that was asked for.
-	Match field.Path
+
+	// The rest is optional.
+
+	// Match is the field that must equal the key that was asked for.
+	Match     field.Path
+	Via       *Via
+	List      *List
+	Spellings field.Spellings
+	Breaker   *Breaker
 }
+
+// Via says where a source's own key for the subject is found.
+type Via struct {
+	Source *Source
+	Key    field.Path
+}
+
+// List describes a source that has many records for a subject.
+type List struct {
+	Name string
+	Max  int
+	// Under, if set, is the list source whose records hold this list: each gets
+	// the records whose On equals its ParentOn.
+	Under        *Source
+	On, ParentOn field.Path
+}
+
+// Path returns where the list is in the entity, such as invoices[].lines.
+func (l *List) Path() string {
+	if l.Under == nil {
+		return field.Quote(l.Name)
+	}
+	return l.Under.List.Path() + "[]." + field.Quote(l.Name)
+}
+
+// Close waits for running calls, and frees the plugin and its grants.
+func (s *Source) Close() error { return errors.Join(s.Plugin.Close(), s.Grants.Close()) }
 
 func (s *Source) fetch(ctx context.Context, id string) (answer Answer) {
 	answer.Source = s
@@ -44,8 +70,7 @@ func (s *Source) fetch(ctx context.Context, id string) (answer Answer) {
 			answer.Fail(fault.Internal)
 		}
 	}()
-	request, _ := json.Marshal(abi.FetchRequest{Entity: s.Entity, ID: id, Limit: 1}) // strings and numbers always encode
-	reply, err := s.Plugin.Call(ctx, sandbox.Call{Op: abi.OpFetch, Request: request, Timeout: s.Timeout})
+	reply, err := s.call(ctx, id)
 	if err == nil {
 		err = answer.read(reply, id)
 	}
@@ -55,38 +80,25 @@ func (s *Source) fetch(ctx context.Context, id string) (answer Answer) {
 	return answer
 }
 
-func (a *Answer) read(reply, id string) error {
-	envelope, err := record.Parse(reply)
-	switch {
-	case errors.Is(err, record.ErrTooDeep):
-		return fault.OutputTooDeep
-	case errors.Is(err, record.ErrTooMany):
-		return fault.OutputTooLarge
-	case err != nil, !envelope.Has("records"):
-		return fault.BadOutput
+func (s *Source) call(ctx context.Context, id string) (string, error) {
+	if err := s.Grants.Prepare(ctx, s.Plugin, s.Timeout); err != nil {
+		return "", err
 	}
-	records := envelope.Member("records")
-	if records.Type != record.List && records.Type != record.Null ||
-		slices.ContainsFunc(records.Items, func(r record.Value) bool { return r.Type != record.Object }) {
-		return fault.BadOutput
-	}
-	a.Records, a.More = records.Items, envelope.Member("more").Text == "true"
-	a.Total, _ = strconv.Atoi(envelope.Member("total").Text) // zero is unknown
-	a.discardStrangers(id)
-
-	switch {
-	case len(a.Records) > 1 || a.More:
-		return fault.ManyRecords
-	case len(a.Records) == 0:
-		a.Status = NoData
-	default:
-		a.Status = Answered
-	}
-	return nil
+	call := grant.Call{Op: abi.OpFetch, ID: id, Limit: s.limit(), Partial: s.List != nil}
+	request, _ := json.Marshal(abi.FetchRequest{Entity: s.Entity, ID: id, Limit: call.Limit}) // strings and numbers always encode
+	return s.Breaker.guard(func() (string, error) {
+		return s.Grants.Run(ctx, s.Plugin, grant.Operation{Call: call, Request: request, Timeout: s.Timeout})
+	})
 }
 
-func (a *Answer) discardStrangers(id string) {
-	if match := a.Source.Match; match != nil {
-		a.Records = slices.DeleteFunc(a.Records, func(r record.Value) bool { return match.Text(&r) != id })
+func (s *Source) limit() int {
+	// A loose search may return strangers before the subject's one record.
+	const withStrangers = 50
+	switch {
+	case s.List != nil:
+		return s.List.Max
+	case s.Match != nil:
+		return withStrangers
 	}
+	return 1
 }

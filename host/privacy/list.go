@@ -1,0 +1,143 @@
+package privacy
+
+import (
+	"example.com/scrim/host/field"
+	"example.com/scrim/host/record"
+	"example.com/scrim/host/source"
+)
+
+// nested is a list source's records, by the key of the record that each goes under.
+type nested struct {
+	source int
+	byKey  map[string][]*record.Value
+	below  []nested
+}
+
+// nestedUnder finds the lists that go inside the records of parent.
+func (r *releaser) nestedUnder(parent *source.Source) (lists []nested) {
+	for i := range r.Answers {
+		answer := &r.Answers[i]
+		list := answer.Source.List
+		if list == nil || list.Under != parent || !answer.Status.Heard() {
+			continue
+		}
+		n := nested{i, map[string][]*record.Value{}, r.nestedUnder(answer.Source)}
+		for _, row := range capped(answer) {
+			if key := list.On.Text(row); key != "" {
+				n.byKey[key] = append(n.byKey[key], row)
+			}
+		}
+		lists = append(lists, n)
+	}
+	return lists
+}
+
+func capped(answer *source.Answer) []*record.Value {
+	rows := make([]*record.Value, min(len(answer.Records), answer.Source.List.Max))
+	for i := range rows {
+		rows[i] = &answer.Records[i]
+	}
+	return rows
+}
+
+// topList releases as many of a list source's records as fit in budget bytes.
+func (r *releaser) topList(index, budget int) (members []part) {
+	answer := &r.Answers[index]
+	rows, below := capped(answer), r.nestedUnder(answer.Source)
+	list := part{key: answer.Source.List.Name, source: index, start: len(r.text)}
+
+	r.trail = append(r.trail, step{key: list.key})
+	fitted, written := r.rows(index, rows, below, list.start+budget)
+	r.trail = r.trail[:0]
+
+	r.count(index, rows[:fitted], below)
+	if list.end = len(r.text); written {
+		members = []part{list}
+	}
+	return members
+}
+
+// rows writes a list of records, and stops before one that would end past limit.
+func (r *releaser) rows(index int, rows []*record.Value, below []nested, limit int) (fitted int, written bool) {
+	start, items := len(r.text), 0
+	r.text = append(r.text, '[')
+	r.listDepth++
+	for _, row := range rows {
+		flags := len(r.flags)
+		undo := r.openItem(step{index: items, inList: true})
+		whole, written := r.row(index, row, below, limit)
+		if r.closeItem(undo, whole && written) {
+			items++
+		}
+		if !whole {
+			r.flags = r.flags[:flags]
+			break
+		}
+		fitted++
+	}
+	r.listDepth--
+	return fitted, r.closeUnlessComparing(start, ']')
+}
+
+func (r *releaser) row(index int, row *record.Value, below []nested, limit int) (whole, written bool) {
+	start := len(r.text)
+	r.text = append(r.text, '{')
+	r.source = index
+	r.members(r.Answers[index].Source.Fields.Root, field.Leaf{Value: row, Record: row})
+	for _, n := range below {
+		list := r.Answers[n.source].Source.List
+		rows := n.byKey[list.ParentOn.Text(row)]
+		undo := r.openMember(step{key: list.Name})
+		fitted, written := r.rows(n.source, rows, n.below, limit)
+		if r.closeItem(undo, written); fitted < len(rows) {
+			return false, false
+		}
+	}
+	written = r.closeUnlessComparing(start, '}')
+	return len(r.text) < limit, written
+}
+
+// closeUnlessComparing keeps an empty container, since how many records there
+// are is part of the entity. A comparison holds only what its findings cover.
+func (r *releaser) closeUnlessComparing(start int, closer byte) (written bool) {
+	if r.comparing {
+		return r.close(start, closer)
+	}
+	r.text = append(r.text, closer)
+	return true
+}
+
+// count notes how many records of a list, and of the lists under it, were released.
+func (r *releaser) count(index int, rows []*record.Value, below []nested) {
+	r.kept[index] = len(rows)
+	for _, n := range below {
+		var under []*record.Value
+		for _, row := range rows {
+			key := r.Answers[n.source].Source.List.ParentOn.Text(row)
+			under = append(under, n.byKey[key]...)
+			delete(n.byKey, key)
+		}
+		r.count(n.source, under, n.below)
+	}
+}
+
+// appendTruncated names the lists that have records beyond those released.
+func (r *releaser) appendTruncated(dst []byte) []byte {
+	start := len(dst)
+	dst = append(appendKey(dst, "truncated"), '{')
+	empty := len(dst)
+	for i, answer := range r.Answers {
+		if answer.Source.List == nil || r.kept[i] == len(answer.Records) && !answer.More {
+			continue
+		}
+		dst = appendCount(append(appendKey(dst, answer.Source.List.Path()), '{'), "kept", r.kept[i])
+		if answer.Total > 0 {
+			dst = appendCount(dst, "total", answer.Total)
+		}
+		dst = append(dst, '}')
+	}
+	if len(dst) == empty {
+		return dst[:start]
+	}
+	return append(dst, '}')
+}
