@@ -1,0 +1,126 @@
+package httpgrant
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	// maxBody limits a reply, after decompression.
+	maxBody      = 8 << 20
+	maxRedirects = 3
+	// pause comes before a retry when the upstream does not say how long to wait.
+	pause = 50 * time.Millisecond
+	// drained is how much of an unwanted body is read to keep its connection.
+	drained = 16 << 10
+)
+
+type response struct {
+	status int
+	header http.Header
+	// body is empty unless the status is a success: error pages quote credentials.
+	body []byte
+	// secret is the credential that the request carried.
+	secret string
+}
+
+// follow sends a request and follows redirects that stay inside the grant.
+func (a *api) follow(ctx context.Context, r request, id string) (response, error) {
+	for range maxRedirects + 1 {
+		answer, err := a.persist(ctx, r)
+		if err != nil || answer.status/100 != 3 {
+			return answer, err
+		}
+		if !isSafe(r.method) && answer.status != http.StatusTemporaryRedirect && answer.status != http.StatusPermanentRedirect {
+			break
+		}
+		if r.url, err = a.redirect(r.url, answer.header.Get("Location"), id); err != nil {
+			break
+		}
+	}
+	return response{}, errRedirect
+}
+
+// persist sends a request, and once more if that is safe, may help and fits the deadline.
+func (a *api) persist(ctx context.Context, r request) (response, error) {
+	answer, err := a.send(ctx, r)
+	if tokens := a.credential.tokens; tokens != nil && answer.status == http.StatusUnauthorized {
+		tokens.forget(answer.secret)
+		return a.send(ctx, r)
+	}
+	if !isSafe(r.method) || !errors.Is(err, errNoReply) && !isPassing(answer.status) {
+		return answer, err
+	}
+	wait := retryAfter(answer.header.Get("Retry-After"))
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) <= wait {
+		return answer, err
+	}
+	select {
+	case <-time.After(wait):
+		return a.send(ctx, r)
+	case <-ctx.Done():
+		return response{}, explain(ctx, ctx.Err())
+	}
+}
+
+func isPassing(status int) bool {
+	return status == http.StatusTooManyRequests || http.StatusBadGateway <= status && status <= http.StatusGatewayTimeout
+}
+
+func retryAfter(header string) time.Duration {
+	if seconds, err := strconv.ParseUint(header, 10, 32); !errors.Is(err, strconv.ErrSyntax) {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(header); err == nil {
+		return time.Until(date)
+	}
+	return pause
+}
+
+// send sends a request once, in its turn and with the credential.
+func (a *api) send(ctx context.Context, r request) (response, error) {
+	secret, err := a.credential.secret(ctx)
+	if err != nil {
+		return response{}, err
+	}
+	if err := a.pace.Wait(ctx); err != nil && ctx.Err() == nil {
+		return response{}, errRate
+	}
+	if secret != "" {
+		r.header = r.header.Clone()
+		r.header.Set(a.credential.name, a.credential.scheme+secret)
+	}
+	answer, err := a.exchange(ctx, r)
+	answer.secret = secret
+	return answer, err
+}
+
+func (a *api) exchange(ctx context.Context, r request) (response, error) {
+	outgoing, err := http.NewRequestWithContext(ctx, r.method, r.url.String(), strings.NewReader(r.body))
+	if err != nil {
+		return response{}, errPath
+	}
+	outgoing.Header = r.header
+	incoming, err := a.transport.RoundTrip(outgoing)
+	if err != nil {
+		return response{}, explain(ctx, err)
+	}
+	defer incoming.Body.Close()
+	answer := response{status: incoming.StatusCode, header: incoming.Header}
+	if answer.status/100 != 2 {
+		_, _ = io.CopyN(io.Discard, incoming.Body, drained) // at worst the connection is not reused
+		return answer, nil
+	}
+	if answer.body, err = io.ReadAll(io.LimitReader(incoming.Body, maxBody+1)); err != nil {
+		return response{}, explain(ctx, err)
+	}
+	if len(answer.body) > maxBody {
+		return response{}, errTooLarge
+	}
+	return answer, nil
+}

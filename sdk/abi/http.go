@@ -1,0 +1,23 @@
+package abi
+
+import "encoding/json"
+
+// HTTPRequest is the first line of an http grant call. The raw body follows it.
+type HTTPRequest struct {
+	// Method is the grant's first method unless given.
+	Method string `json:"method,omitempty"`
+	// URL is a path and query, or a whole URL at the grant's origin. The host fills in {id}.
+	URL string `json:"url"`
+	// Header may hold Accept, Accept-Language and Content-Type.
+	Header map[string]string `json:"header,omitempty"`
+	// Params are JSON strings or numbers, such as a cursor. Each goes into the
+	// member of that name that the grant's body leaves free, or else into the query.
+	Params map[string]json.RawMessage `json:"params,omitempty"`
+}
+
+// HTTPResponse is the first line of the reply. The raw body follows it, if the status is a success.
+type HTTPResponse struct {
+	Status int `json:"status"`
+	// Header holds the few headers that the host passes on, under their canonical names.
+	Header map[string]string `json:"header,omitempty"`
+}
