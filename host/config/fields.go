@@ -1,0 +1,110 @@
+package config
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"go.yaml.in/yaml/v3"
+
+	"example.com/scrim/host/field"
+)
+
+// maxRules is above the most columns that PostgreSQL or SQLite give a table.
+const maxRules = 2048
+
+// Fields is a source's rules, in the file's order, and the policy that they make.
+type Fields struct {
+	Rules  []field.Rule
+	Policy *field.Policy
+}
+
+// rule is the long form of a field.Rule.
+type rule struct {
+	Kind    field.Kind   `yaml:"kind,required" doc:"What the field holds, which decides what becomes of it."`
+	Compare string       `yaml:"compare" doc:"The label, in capitals, under which sources are compared on this field, or none."`
+	Part    part         `yaml:"part" doc:"Marks one piece of an address or a name: a word such as street, or true."`
+	Of      string       `yaml:"of" doc:"What a key identifies, in capitals. Keys of the same thing share their tokens."`
+	To      string       `yaml:"to" doc:"The entity type that a ref points to."`
+	Person  person       `yaml:"person" doc:"Marks a field that may be about somebody else: other, or {by: FIELD, entity: TYPE}."`
+	Values  []string     `yaml:"values" doc:"The only values that are released. Any other is redacted."`
+	Pattern string       `yaml:"pattern" doc:"A regular expression (RE2) that a whole value must match, or be redacted."`
+	Action  field.Action `yaml:"action" doc:"Replaces the kind's own result: remove, redact or, for money, keep."`
+}
+
+func (f *Fields) decode(d *decoder, n *node) {
+	members := d.members(n)
+	if len(members) > maxRules {
+		d.refuse(n, "a source can have at most %d rules; a field that is withheld needs none", maxRules)
+		return
+	}
+	for _, member := range members {
+		var (
+			r      rule
+			before = d.found
+		)
+		if member.kind == yaml.MappingNode {
+			d.decode(member, reflect.ValueOf(&r).Elem())
+		} else {
+			d.decode(member, reflect.ValueOf(&r.Kind).Elem())
+		}
+		if d.found == before {
+			f.Rules = append(f.Rules, field.Rule{
+				Path: member.key, Kind: r.Kind, Action: r.Action, Compare: r.Compare, Part: string(r.Part),
+				Of: r.Of, To: r.To, Person: field.Person(r.Person), Values: r.Values, Pattern: r.Pattern,
+			})
+		}
+	}
+}
+
+func (*Fields) schema() *jsonschema.Schema {
+	return &jsonschema.Schema{
+		Type:                 "object",
+		MaxProperties:        new(maxRules),
+		AdditionalProperties: anyOf(schemaOf(reflect.TypeFor[field.Kind]()), schemaOf(reflect.TypeFor[rule]())),
+	}
+}
+
+func (f *Fields) compile(d *decoder, n *node, list bool) {
+	var err error
+	f.Policy, err = field.Compile(f.Rules, list)
+	for _, err := range each(err) {
+		at := n
+		if ruleErr, ok := errors.AsType[*field.RuleError](err); ok {
+			at, err = n.at(ruleErr.Path), ruleErr.Err
+		}
+		d.report(at, "%w", err)
+	}
+}
+
+type part string
+
+func (p *part) decode(d *decoder, n *node) {
+	if text, _ := d.text(n); !strings.EqualFold(text, "false") {
+		*p = part(text)
+	}
+}
+
+func (*part) schema() *jsonschema.Schema {
+	return anyOf(textSchema(), &jsonschema.Schema{Type: "boolean"})
+}
+
+// person is the form of a field.Person.
+type person struct {
+	Other  bool
+	By     string `yaml:"by,required" doc:"The field that holds that person's id."`
+	Entity string `yaml:"entity,required" doc:"That person's entity type, in capitals."`
+}
+
+func (p *person) decode(d *decoder, n *node) {
+	if n.kind == yaml.MappingNode {
+		d.structure(n, reflect.ValueOf(p).Elem())
+	} else if p.Other = n.text == "other"; !p.Other {
+		d.refuse(n, "expected other, or {by: FIELD, entity: TYPE}")
+	}
+}
+
+func (*person) schema() *jsonschema.Schema {
+	return anyOf(&jsonschema.Schema{Enum: []any{"other"}}, objectSchema(reflect.TypeFor[person]()))
+}

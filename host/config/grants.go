@@ -1,0 +1,62 @@
+package config
+
+import (
+	"errors"
+	"strings"
+
+	"example.com/scrim/host/grant"
+	"example.com/scrim/host/grant/filegrant"
+	"example.com/scrim/host/grant/httpgrant"
+	"example.com/scrim/sdk/abi"
+)
+
+// Grants is what a source's plugin may reach. A kind that is not granted is nil.
+type Grants struct {
+	HTTP  *httpgrant.Config `yaml:"http" doc:"One origin, and the requests that may go to it."`
+	Files filegrant.Config  `yaml:"files" doc:"The files that may be read."`
+}
+
+type namedGrant struct {
+	name string
+	grantConfig
+}
+
+type grantConfig interface {
+	Check(grant.Site) error
+	Open(grant.Site) (grant.Grant, error)
+}
+
+func (g *Grants) given() (given []namedGrant) {
+	if g.HTTP != nil {
+		given = append(given, namedGrant{"http", g.HTTP})
+	}
+	if g.Files != nil {
+		given = append(given, namedGrant{"files", g.Files})
+	}
+	return given
+}
+
+// Open opens every grant, or none.
+func (g *Grants) Open(site grant.Site) (grant.Set, error) {
+	set := grant.Set{}
+	for _, config := range g.given() {
+		opened, err := config.Open(site)
+		if err != nil {
+			return nil, errors.Join(err, set.Close())
+		}
+		set[abi.GrantNamed(config.name)] = opened
+	}
+	return set, nil
+}
+
+func (g *Grants) check(d *decoder, n *node, site grant.Site) {
+	for _, config := range g.given() {
+		for _, err := range each(config.Check(site)) {
+			if configErr, ok := errors.AsType[*grant.ConfigError](err); ok {
+				d.report(n.at(config.name).at(strings.Split(configErr.Key, ".")...), "%s", configErr.Why)
+			} else {
+				d.report(n.at(config.name), "%w", err)
+			}
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hbollon/go-edlib"
+)
+
+const maxProblems = 100
+
+// problem is one fault, printed as "scrim.yaml:12: sources.crm.timeout: cause; hint".
+type problem struct {
+	place string
+	line  int
+	key   string
+	cause error
+}
+
+func (p *problem) Error() string {
+	text := p.place
+	if p.line > 0 {
+		text += fmt.Sprintf(":%d", p.line)
+	}
+	if p.key != "" {
+		text += ": " + p.key
+	}
+	return text + ": " + p.cause.Error()
+}
+
+func (p *problem) Unwrap() error { return p.cause }
+
+// decoder collects a file's problems, so that all are reported at once.
+type decoder struct {
+	file     string
+	problems []*problem
+	// found counts the problems, including those past maxProblems.
+	found int
+}
+
+func (d *decoder) add(p *problem) {
+	if d.found++; d.found <= maxProblems {
+		d.problems = append(d.problems, p)
+	}
+}
+
+// report notes a fault, unless it follows from one that is already noted.
+func (d *decoder) report(n *node, format string, args ...any) {
+	if !n.isRefused() {
+		d.add(n.problem(d.file, fmt.Errorf(format, args...)))
+	}
+}
+
+// refuse reports a value that could not be read, and silences later checks of it.
+func (d *decoder) refuse(n *node, format string, args ...any) {
+	d.report(n, format, args...)
+	n.refused = true
+}
+
+func (d *decoder) err() error {
+	slices.SortStableFunc(d.problems, func(a, b *problem) int { return cmp.Compare(a.line, b.line) })
+	var errs []error
+	for _, p := range d.problems {
+		errs = append(errs, p)
+	}
+	if more := d.found - maxProblems; more > 0 {
+		errs = append(errs, fmt.Errorf("%s: and %d more", d.file, more))
+	}
+	return errors.Join(errs...)
+}
+
+// each returns the errors that err joins.
+func each(err error) (errs []error) {
+	joined, ok := err.(interface{ Unwrap() []error })
+	switch {
+	case err == nil:
+		return nil
+	case !ok:
+		return []error{err}
+	}
+	for _, inner := range joined.Unwrap() {
+		errs = append(errs, each(inner)...)
+	}
+	return errs
+}
+
+// nearest returns the choice that word is probably a slip for, or "".
+func nearest(word string, choices []string) (best string) {
+	least := min(len(word)/3, 2) + 1
+	for _, choice := range choices {
+		if max(len(word)-len(choice), len(choice)-len(word)) >= least {
+			continue
+		}
+		if distance := edlib.OSADamerauLevenshteinDistance(strings.ToLower(word), strings.ToLower(choice)); distance < least {
+			best, least = choice, distance
+		}
+	}
+	return best
+}
+
+// suggest returns a hint for a word that is none of the choices.
+func suggest(word string, choices []string) string {
+	if choice := nearest(word, choices); choice != "" {
+		return "did you mean " + choice + "?"
+	}
+	return "expected one of " + strings.Join(choices, ", ")
+}

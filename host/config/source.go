@@ -1,0 +1,80 @@
+package config
+
+import (
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"example.com/scrim/host/field"
+)
+
+var (
+	sourceName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
+	digest     = regexp.MustCompile(`^[0-9a-f]{64}$`)
+)
+
+// bundled is spelt out so that a file's validity does not depend on which plugins have been built.
+var bundled = []string{"account", "customer", "file", "order", "rest", "sql"}
+
+func (s *Sources) decode(d *decoder, n *node) {
+	members := d.members(n)
+	if len(members) == 0 {
+		d.refuse(n, "there are none; add one, or draft the file with `scrim init`")
+	}
+	for _, member := range members {
+		if !sourceName.MatchString(member.key) {
+			d.report(member, "a source's name is a letter and then letters, digits, _ or -, 64 at most")
+		}
+		source := &Source{Name: member.key, Settings: Settings("{}")}
+		d.decode(member, reflect.ValueOf(source).Elem())
+		*s = append(*s, source)
+	}
+}
+
+func (*Sources) schema() *jsonschema.Schema {
+	return &jsonschema.Schema{
+		Type:                 "object",
+		MinProperties:        new(1),
+		PropertyNames:        &jsonschema.Schema{Pattern: sourceName.String()},
+		AdditionalProperties: schemaOf(reflect.TypeFor[Source]()),
+	}
+}
+
+// checkSource checks and completes what does not depend on other sources.
+func (d *decoder) checkSource(c *Config, s *Source, n *node) {
+	if !field.IsLabel(s.Entity) {
+		d.refuse(n.at("entity"), "an entity type is in capitals, digits and _, such as CUSTOMER")
+	}
+	for _, pair := range [][2]string{{"max_records", "list"}, {"under", "list"}, {"under", "on"}, {"on", "under"}} {
+		if key, needed := n.at(pair[0]), n.at(pair[1]); key.isGiven() && !needed.isGiven() && !needed.refused {
+			d.refuse(key, "this needs %s beside it; add that, or remove this", needed.key)
+		}
+	}
+	d.checkPlugin(c, s, n)
+	s.Grants.check(d, n.at("grants"), c.site)
+	s.Fields.compile(d, n.at("fields"), s.List != "" || n.at("list").refused)
+}
+
+func (d *decoder) checkPlugin(c *Config, s *Source, n *node) {
+	if s.SHA256 = strings.ToLower(s.SHA256); s.SHA256 != "" && !digest.MatchString(s.SHA256) {
+		d.report(n.at("sha256"), "expected 64 hex digits, as sha256sum prints them")
+	}
+	if s.Bundled = slices.Contains(bundled, s.Plugin); s.Bundled {
+		return
+	}
+	if !strings.HasSuffix(s.Plugin, ".wasm") {
+		d.report(n.at("plugin"), "this is neither a bundled plugin nor the path of a .wasm file; %s", suggest(s.Plugin, bundled))
+		return
+	}
+	s.Plugin = c.site.Path(s.Plugin)
+	if info, err := os.Stat(s.Plugin); err != nil || !info.Mode().IsRegular() {
+		d.report(n.at("plugin"), "there is no such file; paths are relative to the configuration file")
+	}
+	if s.SHA256 == "" && c.Mode == Production {
+		d.report(n.at("sha256"), "production needs the digest of a plugin that is not bundled; add the one that sha256sum prints")
+	}
+}
