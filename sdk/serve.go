@@ -27,6 +27,12 @@ func (s server[R]) serve(op abi.Op, request []byte) (abi.Status, []byte) {
 		err = s.init(request)
 	case abi.OpFetch:
 		reply, err = fetch(request, s.plugin.Fetch)
+	case abi.OpIndex:
+		indexer, ok := s.plugin.(Indexer)
+		if !ok {
+			return abi.StatusUnsupported, nil
+		}
+		reply, err = index(request, indexer)
 	default:
 		return abi.StatusUnsupported, nil
 	}

@@ -17,9 +17,11 @@ var reportable = map[abi.Code]string{
 	abi.BadShape:          "there is no record or list of records where the settings say",
 	abi.KeyNotFound:       "no column or member has the name that the key setting gives",
 	abi.RaggedRow:         "a row's cells do not line up with the header; quote any cell that holds the separator",
-	abi.RepeatedColumn:    "two columns have the same name; rename one",
+	abi.RepeatedColumn:    "two columns or members have the same name; rename one",
 	abi.AmbiguousFormat:   "the data can be read in more than one way; say which in settings",
-	abi.RecordTooLarge:    "one record is larger than the plugin's limit",
+	abi.StrayQuote:        "a quoted cell seems to hold other rows; remove the stray quote, or set multiline if the cell is right",
+	abi.BadKey:            "a record's key is an object, a list or a very long text; give the path of the id itself",
+	abi.RecordTooLarge:    "one record is larger than the plugin's limit, or a quote is never closed",
 }
 
 var hints = map[Code]string{

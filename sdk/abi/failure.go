@@ -23,6 +23,8 @@ const (
 	RaggedRow       Code = "RAGGED_ROW"       // a row's cells do not match the header
 	RepeatedColumn  Code = "REPEATED_COLUMN"  // two columns have one name
 	AmbiguousFormat Code = "AMBIGUOUS_FORMAT" // it can be read in more than one way
+	StrayQuote      Code = "STRAY_QUOTE"      // a quoted cell seems to hold other rows
+	BadKey          Code = "BAD_KEY"          // a record's key is not a short text or a number
 	RecordTooLarge  Code = "RECORD_TOO_LARGE"
 )
 

@@ -1,0 +1,133 @@
+// Package format reads records from CSV, TSV, JSON and JSON Lines as people
+// save them. What it cannot read in just one way is an *abi.Failure, with the
+// cause and the line on which the record starts.
+package format
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/scrim/sdk/abi"
+)
+
+// Settings is what an operator says about a source's files.
+type Settings struct {
+	// Key is the column, or the dotted path of the member, that holds the subject's id.
+	Key string `json:"key"`
+	// Format is csv, tsv, json or jsonl. By default each file's extension says.
+	Format string `json:"format"`
+	// Records is the dotted path of a JSON file's array. By default that is the
+	// file itself, or its only member that is an array.
+	Records string `json:"records"`
+	// Separator is a comma, semicolon, tab or bar. By default it is the one that fits the first rows.
+	Separator string `json:"separator"`
+	// Multiline accepts a quoted cell with lines that look like rows. Two stray
+	// quotes can then put other subjects' rows into a cell.
+	Multiline bool `json:"multiline"`
+}
+
+// formats is keyed by extension.
+var formats = map[string]string{"csv": "csv", "tsv": "tsv", "tab": "tsv", "json": "json", "jsonl": "jsonl", "ndjson": "jsonl"}
+
+// Of returns the format that a file's extension names, or "".
+func Of(name string) string {
+	return formats[strings.ToLower(strings.TrimPrefix(path.Ext(name), "."))]
+}
+
+// Check refuses settings with which no file can be indexed.
+func (s Settings) Check() error {
+	switch {
+	case s.Key == "":
+		return badSetting("key", "name the column or member that holds the subject's id")
+	case s.Format != "" && formats[strings.ToLower(s.Format)] == "":
+		return badSetting("format", "use csv, tsv, json or jsonl")
+	case s.Separator != "" && (len(s.Separator) > 1 || !strings.Contains(separators, s.Separator)):
+		return badSetting("separator", "use a comma, semicolon, tab or bar")
+	case s.Records != "" && slices.Contains(strings.Split(s.Records, "."), ""):
+		return badSetting("records", "give member names with dots between them")
+	}
+	return nil
+}
+
+func badSetting(name, why string) error {
+	return &abi.Failure{Code: abi.BadSettings, Setting: name, Message: why}
+}
+
+// Sample returns a file's first records, up to limit, as JSON objects. The
+// name's extension gives the format.
+func Sample(name string, content io.Reader, limit int) ([]json.RawMessage, error) {
+	file, err := Settings{}.open(name, &input{source: content, chunk: chunkSize}, new(progress))
+	if err != nil {
+		return nil, err
+	}
+	var records []json.RawMessage
+	for len(records) < limit {
+		found, err := file.next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		if found.text != nil {
+			records = append(records, file.appendJSON(nil, found.text))
+		}
+	}
+	return records, nil
+}
+
+// record is a part of a file, valid until the file is read again.
+type record struct {
+	// text is nil for a part that holds no record, such as a blank row.
+	text   []byte
+	offset int64
+	// key is empty in a record that is about no subject.
+	key []byte
+}
+
+// reader reads one format.
+type reader interface {
+	// next reads one more part, or returns io.EOF.
+	next() (record, error)
+	// appendJSON appends the record that next has just returned.
+	appendJSON(to, text []byte) []byte
+}
+
+// open returns a reader that starts at the file's beginning, or where at says, and keeps at up to date.
+func (s Settings) open(name string, in *input, at *progress) (reader, error) {
+	if at.Header == nil && at.Nesting == nil {
+		if err := s.begin(name, in, at); err != nil {
+			return nil, err
+		}
+	}
+	if at.Nesting != nil {
+		return newDocument(s, in, at.Nesting), nil
+	}
+	layout, err := newLayout(at.Header, s.Key)
+	return &table{layout: layout, in: in, multiline: s.Multiline}, err
+}
+
+func (s Settings) begin(name string, in *input, at *progress) error {
+	format := cmp.Or(formats[strings.ToLower(s.Format)], Of(name))
+	if format == "" {
+		return badSetting("format", "the file's extension names no format")
+	}
+	opening, err := in.opening()
+	if err != nil {
+		return err
+	}
+	switch format {
+	case "json", "jsonl":
+		at.Nesting = &nesting{Lines: s.Records == "" && holdsLines(opening, format == "jsonl")}
+	case "tsv":
+		at.Header, err = takeHeader(in, opening, cmp.Or(s.Separator, tabFirst), s.Key)
+	default:
+		at.Header, err = takeHeader(in, opening, cmp.Or(s.Separator, separators), s.Key)
+	}
+	return err
+}

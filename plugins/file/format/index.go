@@ -1,0 +1,101 @@
+package format
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"math"
+
+	"example.com/scrim/sdk/abi"
+)
+
+// pageSize is how much of a file one page covers. It keeps the page of the
+// shortest possible rows, or of keys that are all escapes, within a reply.
+const pageSize = 512 << 10
+
+const maxKey = 4 << 10
+
+// progress is all that one page hands to the next.
+type progress struct {
+	Position position
+	// Header is a table's separator and header. A JSON file has Nesting instead.
+	Header  []byte
+	Nesting *nesting
+}
+
+// Index returns the page of a file's index that follows cursor.
+func (s Settings) Index(name string, content io.ReaderAt, cursor []byte) (*abi.IndexPage, error) {
+	return s.index(name, content, cursor, pageSize)
+}
+
+func (s Settings) index(name string, content io.ReaderAt, cursor []byte, size int) (*abi.IndexPage, error) {
+	var at progress
+	if len(cursor) > 0 {
+		if err := json.Unmarshal(cursor, &at); err != nil {
+			return nil, err
+		}
+	}
+	from := at.Position.Offset
+	in := &input{source: io.NewSectionReader(content, from, math.MaxInt64), chunk: min(size, chunkSize), start: at.Position}
+	file, err := s.open(name, in, &at)
+	if err != nil {
+		return nil, err
+	}
+	page := new(abi.IndexPage)
+	for in.offset() < from+int64(size) {
+		found, err := file.next()
+		switch {
+		case errors.Is(err, io.EOF):
+			page.Note = at.Header
+			return page, nil
+		case err != nil:
+			return nil, err
+		case len(found.key) > maxKey:
+			return nil, in.failure(cause(abi.BadKey), -len(found.text))
+		case len(found.key) > 0:
+			page.Keys = append(page.Keys, string(found.key))
+			page.Offsets = append(page.Offsets, found.offset)
+			page.Lengths = append(page.Lengths, len(found.text))
+		}
+	}
+	at.Position = in.position()
+	page.Cursor, err = json.Marshal(at)
+	return page, err
+}
+
+// errStale is the last guard against a change that left a file's size and times as they were.
+var errStale = errors.New("the index does not match the file")
+
+// AppendRecords appends, each with a comma after it, the JSON objects for
+// records that Index found under id in a file with that note.
+func (s Settings) AppendRecords(to, note []byte, records [][]byte, id string) ([]byte, error) {
+	if len(note) == 0 {
+		return s.appendObjects(to, records, id)
+	}
+	l, err := newLayout(note, s.Key)
+	if err != nil {
+		return nil, err
+	}
+	var r row
+	for _, text := range records {
+		length, err := r.parse(text, l.separator, true)
+		if err != nil || length < len(text) || !l.fits(r.cells) || string(l.keyOf(r.cells)) != id {
+			return nil, errStale
+		}
+		to = append(l.appendObject(to, r.cells), ',')
+	}
+	return to, nil
+}
+
+func (s Settings) appendObjects(to []byte, records [][]byte, id string) ([]byte, error) {
+	for _, text := range records {
+		if !json.Valid(text) || text[0] != '{' {
+			return nil, errStale
+		}
+		if key, _, err := memberKey(text, []byte(s.Key)); err != nil || string(key) != id {
+			return nil, errStale
+		}
+		to = append(append(to, text...), ',')
+	}
+	return to, nil
+}
