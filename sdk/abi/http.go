@@ -21,3 +21,6 @@ type HTTPResponse struct {
 	// Header holds the few headers that the host passes on, under their canonical names.
 	Header map[string]string `json:"header,omitempty"`
 }
+
+// RateSpent fails an http grant call for which the grant's rate leaves no room before the deadline.
+const RateSpent Code = "BUSY"

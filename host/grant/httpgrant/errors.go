@@ -9,6 +9,7 @@ import (
 	"net/http"
 
 	"example.com/scrim/host/fault"
+	"example.com/scrim/sdk/abi"
 )
 
 const (
@@ -28,7 +29,7 @@ var (
 	errQuery     = because(fault.NotGranted, "the request's query differs from that in the grant's paths; leave each paging parameter free with name={any}")
 	errHeader    = because(fault.NotGranted, "a plugin may set only Accept, Accept-Language and Content-Type; put other headers in the grant")
 	errBody      = because(fault.NotGranted, "a plugin may send a body only with POST, and only if the grant has none of its own")
-	errRate      = because(fault.Busy, "the grant's rate leaves no room for the request in time; raise rate or timeout")
+	errRate      = because(fault.Code(abi.RateSpent), "the grant's rate leaves no room for the request in time; raise rate or timeout")
 
 	errNoHost      = because(unreachable, "the host's name was not found; check origin")
 	errNoReply     = because(unreachable, "the connection failed or broke; check origin, and that the API is up")

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"example.com/scrim/sdk"
+	"example.com/scrim/sdk/abi"
+)
+
+// style is how an API leads from one page to the next.
+type style string
+
+const (
+	unpaged  style = ""
+	byLink   style = "link"
+	byCursor style = "cursor"
+	byLast   style = "last"
+	byPage   style = "page"
+	byOffset style = "offset"
+)
+
+type paging struct {
+	By    style  `json:"by"`
+	Param string `json:"param"`
+	Next  path   `json:"next"`
+	More  path   `json:"more"`
+	First *int   `json:"first"`
+}
+
+func (p *paging) check() error {
+	switch p.By {
+	case byLink, byCursor, byLast, byPage, byOffset:
+	default:
+		if p.By != unpaged || p.Param != "" || p.Next.isSet() || p.More.isSet() {
+			return sdk.BadSetting("paging.by", "it must be link, cursor, last, page or offset")
+		}
+	}
+	switch {
+	case (p.Param == "") != (p.By == unpaged || p.By == byLink):
+		return sdk.BadSetting("paging.param", "every style but link needs the name of its parameter")
+	case p.By != byLink && p.Next.isSet() != (p.By == byCursor || p.By == byLast):
+		return sdk.BadSetting("paging.next", "cursor and last need the path to the next value; page and offset take none")
+	case p.First != nil && !p.isNumbered():
+		return sdk.BadSetting("paging.first", "only page and offset take it")
+	}
+	return errors.Join(p.Next.compile("paging.next"), p.More.compile("paging.more"))
+}
+
+func (p *paging) isNumbered() bool { return p.By == byPage || p.By == byOffset }
+
+// position is where a page is: a URL, and the paging parameter's value as JSON. The zero value is the end.
+type position struct{ url, value string }
+
+func (p *paging) params(at position) map[string]json.RawMessage {
+	if at.value == "" {
+		return nil
+	}
+	return map[string]json.RawMessage{p.Param: json.RawMessage(at.value)}
+}
+
+func (p *paging) start(url string) position {
+	switch {
+	case p.First != nil:
+		return position{url, strconv.Itoa(*p.First)}
+	case p.By == byPage:
+		return position{url, "1"}
+	case p.By == byOffset:
+		return position{url, "0"}
+	}
+	return position{url: url}
+}
+
+// after returns the position that follows the page read at another.
+func (p *paging) after(at position, read page) (position, error) {
+	switch {
+	case p.By == byLink:
+		return p.linked(at, read), nil
+	case p.By == byCursor:
+		return withCursor(at, p.Next.in(read.reply))
+	case p.By == unpaged, len(read.records) == 0:
+		return position{}, nil
+	case p.By == byLast:
+		last := p.Next.in(gjson.Parse(read.records[len(read.records)-1]))
+		if last.String() == "" {
+			return position{}, &abi.Failure{Code: abi.BadShape}
+		}
+		return withCursor(at, last)
+	}
+	number, err := strconv.Atoi(at.value)
+	if p.By == byOffset {
+		return position{at.url, strconv.Itoa(number + int(read.found.Get("#").Int()))}, err
+	}
+	return position{at.url, strconv.Itoa(number + 1)}, err
+}
+
+func (p *paging) linked(at position, read page) position {
+	link := read.link
+	if p.Next.isSet() {
+		link = p.Next.in(read.reply).String()
+	}
+	if strings.HasPrefix(link, "?") {
+		base, _, _ := strings.Cut(at.url, "?")
+		link = base + link
+	}
+	return position{url: link}
+}
+
+func withCursor(at position, cursor gjson.Result) (position, error) {
+	switch {
+	case cursor.Type == gjson.Number, cursor.Str != "":
+		return position{at.url, cursor.Raw}, nil
+	case cursor.Type == gjson.JSON, cursor.Type == gjson.True:
+		return position{}, &abi.Failure{Code: abi.BadShape}
+	}
+	return position{}, nil
+}
