@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,7 +15,8 @@ import (
 )
 
 type callCommand struct {
-	Demo      bool     `required:"" help:"Use the sample sources of 'scrim demo'."`
+	Demo      bool     `help:"Use the sample sources of 'scrim demo'."`
+	Config    string   `placeholder:"FILE" help:"Use this configuration (default: scrim.yaml). Needs mode: development."`
 	Tool      string   `arg:"" help:"The tool to call."`
 	Arguments []string `arg:"" optional:"" name:"name=value" help:"The tool's arguments. Each value is a string."`
 }
@@ -28,18 +30,22 @@ Example:
 }
 
 func (c callCommand) Run(ctx context.Context, log *slog.Logger) error {
-	if !c.Demo { // --demo=false satisfies kong
-		return callUsage("missing flags: --demo")
+	if c.Demo && c.Config != "" {
+		return callUsage("--demo and --config exclude each other")
 	}
 	arguments, err := encodeArguments(c.Arguments)
 	if err != nil {
 		return err
 	}
-	demo, err := openDemo(ctx, log)
+	open := configFlag{cmp.Or(c.Config, defaultConfig)}.openForDevelopment
+	if c.Demo {
+		open = openDemo
+	}
+	g, err := open(ctx, log)
 	if err != nil {
 		return err
 	}
-	return errors.Join(c.call(ctx, demo, arguments), demo.Close())
+	return errors.Join(c.call(ctx, g, arguments), g.Close())
 }
 
 func (c callCommand) call(ctx context.Context, g *gateway.Gateway, arguments []byte) error {

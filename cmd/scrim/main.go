@@ -27,7 +27,10 @@ Example:
 
 type commands struct {
 	Demo    demoCommand    `cmd:"" help:"Serve MCP on stdio over three built-in sample sources."`
+	Check   checkCommand   `cmd:"" help:"Test a configuration, and show what becomes of each field."`
+	Serve   serveCommand   `cmd:"" help:"Serve MCP over the configured sources."`
 	Call    callCommand    `cmd:"" help:"Call one tool and print its result."`
+	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of the configuration, for editors."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 

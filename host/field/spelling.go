@@ -10,9 +10,10 @@ import (
 // uses, since exports of one table differ in that. It maps lower case to configured names.
 type Spellings map[string]string
 
-// Add notes how a path spells its column. Two spellings of one name cancel out.
+// Add notes how a path spells its column. Two spellings of one name cancel
+// out, and a nil Spellings notes nothing.
 func (s Spellings) Add(path Path) {
-	if len(path) == 0 || path[0].move != member {
+	if s == nil || len(path) == 0 || path[0].move != member {
 		return
 	}
 	name, lower := path[0].name, strings.ToLower(path[0].name)

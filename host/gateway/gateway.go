@@ -59,6 +59,9 @@ func New(config Config) *Gateway {
 // Tools lists the tools, whoever asks.
 func (g *Gateway) Tools() []Tool { return g.tools }
 
+// Sources lists the sources, in configured order.
+func (g *Gateway) Sources() []*source.Source { return g.config.Sources }
+
 // Call runs a tool. Whatever goes wrong, the reply holds only fixed text.
 func (g *Gateway) Call(ctx context.Context, caller Caller, name string, arguments []byte) (reply Reply) {
 	defer func() {

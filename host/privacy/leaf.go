@@ -1,7 +1,6 @@
 package privacy
 
 import (
-	"cmp"
 	"strings"
 
 	"example.com/scrim/host/field"
@@ -9,9 +8,6 @@ import (
 	"example.com/scrim/host/instruction"
 	"example.com/scrim/host/record"
 )
-
-// keyDomain is the domain of a map's keys, and of a key field that names none.
-const keyDomain = "KEY"
 
 // leaf writes what a leaf becomes, and reports whether it becomes anything.
 func (r *releaser) leaf(leaf field.Leaf) bool {
@@ -41,7 +37,7 @@ func (r *releaser) token(leaf field.Leaf) string {
 	if leaf.Kind == field.Ref {
 		return r.scope.Subject(leaf.To, leaf.Value.Text)
 	}
-	return r.scope.Token(cmp.Or(leaf.Of, keyDomain), leaf.Value.Text)
+	return r.scope.Token(leaf.Domain(), leaf.Value.Text)
 }
 
 func (r *releaser) keep(leaf field.Leaf) bool {

@@ -59,6 +59,21 @@ func (l *List) Path() string {
 	return l.Under.List.Path() + "[]." + field.Quote(l.Name)
 }
 
+// Probe checks what it can of the source's grants without asking about a subject.
+func (s *Source) Probe(ctx context.Context) error {
+	if err := s.Grants.Prepare(ctx, s.Plugin, s.Timeout); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
+	defer cancel()
+	for _, g := range s.Grants {
+		if err := g.Probe(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Close waits for running calls, and frees the plugin and its grants.
 func (s *Source) Close() error { return errors.Join(s.Plugin.Close(), s.Grants.Close()) }
 

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+
+	"example.com/scrim/host/checkup"
+	"example.com/scrim/host/config"
+	"example.com/scrim/host/deployment"
+	"example.com/scrim/host/gateway"
+	"example.com/scrim/host/source"
+)
+
+type checkCommand struct {
+	configFlag
+	Subject string `placeholder:"TYPE:ID" help:"Also ask about this subject, to find fields that are withheld or never occur."`
+}
+
+func (checkCommand) Help() string {
+	return `It starts every plugin and probes every source, and shows no values. The exit status is 1 if anything failed.
+
+Example:
+
+	scrim check --subject CUSTOMER:16`
+}
+
+func (c checkCommand) Run(ctx context.Context, log *slog.Logger) error {
+	if c.Subject != "" && !strings.Contains(c.Subject, ":") {
+		return usageError{"scrim check", "--subject takes TYPE:ID"}
+	}
+	loaded, err := config.Load(c.Config)
+	if err != nil {
+		return err
+	}
+	g, err := deployment.Open(ctx, loaded, log)
+	if err != nil {
+		return err
+	}
+	return errors.Join(c.check(ctx, g), g.Close())
+}
+
+func (c checkCommand) check(ctx context.Context, g *gateway.Gateway) (err error) {
+	var surveys map[*source.Source]gateway.Survey
+	if entity, id, ok := strings.Cut(c.Subject, ":"); ok {
+		if surveys, err = g.Survey(ctx, entity, id); err != nil {
+			return fmt.Errorf("--subject: %w", err)
+		}
+	}
+	failed, err := checkup.Write(ctx, os.Stdout, g.Sources(), surveys)
+	if err == nil && failed > 0 {
+		return fmt.Errorf("%d of %d sources failed", failed, len(g.Sources()))
+	}
+	return err
+}

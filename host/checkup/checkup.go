@@ -1,0 +1,135 @@
+// Package checkup tells an operator whether each source works and what becomes
+// of each field. It shows no values.
+package checkup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/scrim/host/fault"
+	"example.com/scrim/host/field"
+	"example.com/scrim/host/gateway"
+	"example.com/scrim/host/sandbox"
+	"example.com/scrim/host/source"
+)
+
+// Write probes the sources and writes a report, with the surveys of a subject
+// if there are any. It returns how many sources failed.
+func Write(ctx context.Context, out io.Writer, sources []*source.Source, surveys map[*source.Source]gateway.Survey) (failed int, err error) {
+	probes := probe(ctx, sources)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for i, s := range sources {
+		survey, asked := surveys[s]
+		if !asked && len(surveys) > 0 && probes[i] == nil {
+			continue // a source of another entity type
+		}
+		if probes[i] != nil {
+			survey.Status, survey.Err = source.Failed, probes[i]
+		}
+		if survey.Err != nil {
+			failed++
+		}
+		writeSource(table, s, survey)
+	}
+	if len(surveys) == 0 {
+		fmt.Fprintf(table, "To see which fields are withheld or never occur, add --subject %s:ID.\n", sources[0].Entity)
+	}
+	return failed, errors.Join(ctx.Err(), table.Flush())
+}
+
+func probe(ctx context.Context, sources []*source.Source) []error {
+	errs := make([]error, len(sources))
+	var probes errgroup.Group
+	probes.SetLimit(16)
+	for i, s := range sources {
+		probes.Go(func() error {
+			errs[i] = s.Probe(ctx)
+			return nil
+		})
+	}
+	_ = probes.Wait() // each error is kept with its source
+	return errs
+}
+
+func writeSource(out io.Writer, s *source.Source, survey gateway.Survey) {
+	place := s.Entity
+	if s.List != nil {
+		place += ", list " + s.List.Path()
+	}
+	fmt.Fprintf(out, "%s (%s): %s\n", s.Name, place, outcome(survey))
+	if survey.Err != nil {
+		fmt.Fprintf(out, "  %s\n", Cause(survey.Err))
+	}
+	if survey.Strangers > 0 {
+		fmt.Fprintf(out, "  match discarded %s whose %s is absent or is not the key asked for\n", records(survey.Strangers), s.Match)
+	}
+	WriteFields(out, s.Fields, survey)
+	fmt.Fprintln(out)
+}
+
+// WriteFields writes the tab-separated table of what becomes of each field.
+func WriteFields(out io.Writer, policy *field.Policy, survey gateway.Survey) {
+	fmt.Fprintln(out, "  FIELD\tKIND\tRESULT")
+	for _, f := range policy.Fields {
+		result := f.Result()
+		if f.Namespace != "" {
+			result += "; compared as " + f.Namespace
+		}
+		if survey.Records > 0 && !survey.Seen[f] {
+			result += " (never seen)"
+		}
+		fmt.Fprintf(out, "  %s\t%s\t%s\n", shorten(f.Path), f.Kind, result)
+	}
+	for _, path := range survey.Withheld {
+		fmt.Fprintf(out, "  %s\t-\twithheld: no rule names it\n", shorten(path))
+	}
+	if survey.MoreWithheld {
+		fmt.Fprintln(out, "  …\t-\tmore are withheld")
+	}
+}
+
+func outcome(survey gateway.Survey) string {
+	switch survey.Status {
+	case "":
+		return "ready"
+	case source.Answered:
+		return "ANSWERED with " + records(survey.Records)
+	default:
+		return string(survey.Status)
+	}
+}
+
+// Cause explains a source's failure, with the setting or line that its plugin blames.
+func Cause(err error) string {
+	cause := fault.Explain(err)
+	if failure, ok := errors.AsType[*sandbox.Failure](err); ok {
+		if failure.Setting != "" {
+			cause += " (setting " + failure.Setting + ")"
+		}
+		if line := fmt.Sprint("line ", failure.Line); failure.Line > 0 && !strings.Contains(cause, line) {
+			cause += " (" + line + ")"
+		}
+	}
+	return cause
+}
+
+func records(n int) string {
+	if n == 1 {
+		return "1 record"
+	}
+	return fmt.Sprint(n, " records")
+}
+
+func shorten(path string) string {
+	const most = 80
+	if letters := []rune(path); len(letters) > most {
+		return string(letters[:most]) + "…"
+	}
+	return path
+}
