@@ -1,0 +1,91 @@
+package sqlgrant
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/scrim/host/fault"
+	"example.com/scrim/host/grant"
+	"example.com/scrim/sdk/abi"
+)
+
+// access is one source's open grant.
+type access struct {
+	statements map[string]*statement
+	share      share
+}
+
+func (a *access) Use(ctx context.Context, call grant.Call, request []byte) ([]byte, error) {
+	st := a.statements[statementName(request)]
+	if st == nil || call.Op != abi.OpFetch {
+		return nil, errNoStatement
+	}
+	out := &records{json: make([]byte, 0, 512), limit: call.Limit}
+	out.reset()
+	// Some databases would read only the start of such an id, which may be another's.
+	if !utf8.ValidString(call.ID) || strings.ContainsRune(call.ID, 0) {
+		return out.finish(), nil
+	}
+	err := a.share.with(ctx, func(c conn) error {
+		out.reset()
+		return c.query(ctx, st, call.ID, out)
+	})
+	if err == nil || errors.Is(err, errAbandoned) {
+		return out.finish(), nil
+	}
+	err = a.explain(ctx, err)
+	if call.Partial && out.count > 0 && (errors.Is(err, fault.TimedOut) || errors.Is(err, errTooLarge)) {
+		out.more = true
+		return out.finish(), nil
+	}
+	return nil, err
+}
+
+// statementName returns "" for a request that is not valid.
+func statementName(request []byte) string {
+	if len(request) == 0 {
+		return abi.FetchStatement
+	}
+	var asked abi.SQLRequest
+	if json.Unmarshal(request, &asked) != nil {
+		return ""
+	}
+	return asked.Statement
+}
+
+func (a *access) Probe(ctx context.Context) error {
+	for _, name := range slices.Sorted(maps.Keys(a.statements)) {
+		err := a.share.with(ctx, func(c conn) error { return c.prepare(ctx, a.statements[name]) })
+		if err != nil && len(a.statements) > 1 {
+			return fmt.Errorf("%w (statement %s)", a.explain(ctx, err), name)
+		}
+		if err != nil {
+			return a.explain(ctx, err)
+		}
+	}
+	return nil
+}
+
+func (a *access) Close() error {
+	a.share.leave()
+	return nil
+}
+
+// explain is the only way out for an error, so that no driver's text passes.
+func (a *access) explain(ctx context.Context, err error) error {
+	switch {
+	case fault.Of(err) != fault.Internal:
+		return err
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return fault.TimedOut
+	case ctx.Err() != nil:
+		return fault.Cancelled
+	}
+	return a.share.db.explain(err)
+}

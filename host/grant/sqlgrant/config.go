@@ -1,0 +1,84 @@
+// Package sqlgrant lets a plugin run the operator's statements, and no others,
+// on PostgreSQL, MySQL, MariaDB or SQLite. The host binds :id to the subject
+// of the call, and the plugin gets rows as JSON records.
+package sqlgrant
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/scrim/host/grant"
+	"example.com/scrim/host/secret"
+	"example.com/scrim/sdk/abi"
+)
+
+const (
+	defaultConnections = 8
+	maxConnections     = 256
+)
+
+// Config is a source's sql grant.
+type Config struct {
+	Driver      string            `yaml:"driver" doc:"The kind of database: sqlite, postgres or mysql, which covers MariaDB. A DSN usually tells."`
+	DSN         secret.Ref        `yaml:"dsn" doc:"The database: a connection URL or string, or the path of a SQLite file."`
+	Fetch       string            `yaml:"fetch" doc:"The SELECT statement that returns a subject's rows, with :id where the subject's id goes."`
+	Statements  map[string]string `yaml:"statements" doc:"Further statements that a custom plugin may run by name, each with :id."`
+	Connections int               `yaml:"connections" doc:"How many connections the sources with this DSN share, besides one for each source; 8 by default."`
+}
+
+// Check returns everything wrong with the configuration that shows without connecting.
+func (c Config) Check(site grant.Site) error {
+	_, _, err := c.parse(site)
+	return err
+}
+
+// Open returns the grant, which connects when it is first used.
+func (c Config) Open(site grant.Site) (grant.Grant, error) {
+	db, statements, err := c.parse(site)
+	if err != nil {
+		return nil, err
+	}
+	return &access{statements: statements, share: join(db, cmp.Or(c.Connections, defaultConnections))}, nil
+}
+
+func (c Config) parse(site grant.Site) (database, map[string]*statement, error) {
+	var errs []error
+	refuse := func(key string, why error) {
+		if why != nil {
+			errs = append(errs, &grant.ConfigError{Key: key, Why: why.Error()})
+		}
+	}
+	if c.Connections < 0 || c.Connections > maxConnections {
+		refuse("connections", fmt.Errorf("give a number from 1 to %d", maxConnections))
+	}
+	dsn, err := c.DSN.Resolve(site.Dir)
+	refuse("dsn", err)
+
+	kind, known := dialects[cmp.Or(c.Driver, DriverOf(dsn))]
+	if !known {
+		refuse("driver", errNoDriver)
+		return nil, nil, errors.Join(errs...)
+	}
+	var db database
+	if dsn != "" {
+		db, err = kind.locate(dsn, site)
+		refuse("dsn", err)
+	}
+
+	statements := map[string]*statement{}
+	if c.Fetch != "" || len(c.Statements) == 0 {
+		statements[abi.FetchStatement], err = parseStatement(kind, c.Fetch)
+		refuse("fetch", err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Statements)) {
+		statements[name], err = parseStatement(kind, c.Statements[name])
+		if name == abi.FetchStatement || name == "" {
+			err = errors.New("choose another name; the statement called fetch goes beside statements")
+		}
+		refuse("statements."+name, err)
+	}
+	return db, statements, errors.Join(errs...)
+}

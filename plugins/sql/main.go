@@ -1,0 +1,17 @@
+// Command sql is the plugin that returns the rows of a sql grant's fetch statement.
+package main
+
+import (
+	"example.com/scrim/sdk"
+	"example.com/scrim/sdk/abi"
+)
+
+func init() {
+	sdk.Register(sdk.Description{Name: "sql", Version: "1.0.0", Grants: []string{"sql"}}, rows{})
+}
+
+func main() {}
+
+type rows struct{}
+
+func (rows) Fetch(r *sdk.Request) (sdk.Encoded, error) { return r.SQL(abi.FetchStatement) }
