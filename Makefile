@@ -15,7 +15,9 @@ demo: build
 
 # Tests build the binary and the guests, which Go's test cache cannot see.
 test:
-	go test -count=1 $(TESTFLAGS) ./...
+	@mkdir -p bin && : >bin/skips
+	SCRIM_TEST_SKIPS='$(CURDIR)/bin/skips' go test -count=1 $(TESTFLAGS) ./...
+	@sort bin/skips
 
 lint:
 	go vet ./...

@@ -30,11 +30,7 @@ func Program(tb testing.TB, name, install string) string {
 	tb.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		stop := tb.Skipf
-		if os.Getenv("CI") == "true" {
-			stop = tb.Fatalf
-		}
-		stop("%s is not on PATH; install it with `%s`", name, install)
+		skip(tb, name+" is not on PATH; install it with `"+install+"`")
 	}
 	return path
 }

@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 )
 
-// maxReplyBytes leaves a plugin room to hold a reply and pass it on.
-const maxReplyBytes = 1 << 20
+// maxReplyBytes is what a plugin may output by default.
+const maxReplyBytes = 8 << 20
 
 // errAbandoned ends a query that has all its records, when dropping the
 // connection is the only way to stop the rest from coming.

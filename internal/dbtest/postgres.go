@@ -1,0 +1,47 @@
+package dbtest
+
+import (
+	"cmp"
+	"os"
+	"strings"
+	"testing"
+
+	_ "github.com/jackc/pgx/v5/stdlib" // registers the driver pgx
+
+	"example.com/scrim/internal/scrimtest"
+)
+
+var postgres = &server{
+	driver: "pgx",
+	script: `echo "$PASSWORD" >password
+"$INSTALL" -D data -U scrim --pwfile password -A password -E UTF8 --locale C --no-sync
+exec "$SERVER" -D data -h 127.0.0.1 -p "$PORT" -k '' -F -c shared_buffers=16MB -c timezone=UTC`,
+	stop: "QUIT",
+	dsn: func(s *server, database string) string {
+		return "postgres://scrim:" + s.password + "@" + s.address + "/" + cmp.Or(database, "postgres") + "?sslmode=disable"
+	},
+}
+
+// Postgres returns the URL of a new PostgreSQL database in which the setup
+// statements have run. Its user is a superuser, and the driver "pgx" takes it.
+func Postgres(tb testing.TB, setup string) string {
+	tb.Helper()
+	const folders, install = "/usr/lib/postgresql/*/bin", "apt-get install postgresql"
+	name := postgres.database(tb, setup, program(tb, "postgres", folders, install), program(tb, "initdb", folders, install))
+	return postgres.dsn(postgres, name)
+}
+
+// Chinook returns the URL of a new PostgreSQL database that holds the Chinook sample.
+func Chinook(tb testing.TB) string {
+	tb.Helper()
+	script, err := os.ReadFile(scrimtest.Data(tb, "chinook/Chinook_PostgreSql.sql"))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	// The script starts by making a database of its own.
+	_, tables, found := strings.Cut(string(script), `\c chinook;`)
+	if !found {
+		tb.Fatal("the Chinook script does not connect to its database where expected")
+	}
+	return Postgres(tb, tables)
+}

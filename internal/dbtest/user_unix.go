@@ -1,0 +1,21 @@
+//go:build unix
+
+package dbtest
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// startUnprivileged starts cmd, as nobody if this is root, whom PostgreSQL refuses.
+func startUnprivileged(cmd *exec.Cmd) error {
+	const nobody = 65534
+	if os.Geteuid() == 0 {
+		if err := os.Chown(cmd.Dir, nobody, nobody); err != nil {
+			return err
+		}
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	}
+	return cmd.Start()
+}

@@ -1,0 +1,37 @@
+package scrimtest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Data returns the path of a public data set's file or folder, which is kept
+// beside the checkout. Without it the test is skipped, except in CI, where it fails.
+func Data(tb testing.TB, name string) string {
+	tb.Helper()
+	path := filepath.Join(Root(), "..", "shared", "data", name)
+	if _, err := os.Stat(path); err != nil {
+		skip(tb, "the data set "+name+" is not in ../shared/data")
+	}
+	return path
+}
+
+// skip ends a test that lacks something. `go test` hides skips, so it also
+// tells the file that SCRIM_TEST_SKIPS names, which `make test` prints.
+func skip(tb testing.TB, why string) {
+	tb.Helper()
+	if os.Getenv("CI") == "true" {
+		tb.Fatal(why)
+	}
+	if path := os.Getenv("SCRIM_TEST_SKIPS"); path != "" {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		defer file.Close()
+		fmt.Fprintf(file, "skipped %s: %s\n", tb.Name(), why)
+	}
+	tb.Skip(why)
+}
