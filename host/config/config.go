@@ -36,6 +36,8 @@ type Config struct {
 	site grant.Site
 	file string
 	root *node
+	// setBy has the variable behind each top-level key whose value is not the file's.
+	setBy map[string]string
 }
 
 // Sources is in the file's order.
@@ -82,5 +84,8 @@ func (c *Config) Site() grant.Site { return c.site }
 // Errorf returns an error placed at a key, such as {"sources", "crm", "sha256"},
 // or at the nearest one around it that the file has. It wraps as fmt.Errorf does.
 func (c *Config) Errorf(keys []string, format string, args ...any) error {
+	if len(keys) > 0 && c.setBy[keys[0]] != "" {
+		return &problem{place: c.setBy[keys[0]], cause: fmt.Errorf(format, args...)}
+	}
 	return c.root.at(keys...).problem(c.file, fmt.Errorf(format, args...))
 }

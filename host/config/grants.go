@@ -7,11 +7,13 @@ import (
 	"example.com/scrim/host/grant"
 	"example.com/scrim/host/grant/filegrant"
 	"example.com/scrim/host/grant/httpgrant"
+	"example.com/scrim/host/grant/sqlgrant"
 	"example.com/scrim/sdk/abi"
 )
 
 // Grants is what a source's plugin may reach. A kind that is not granted is nil.
 type Grants struct {
+	SQL   *sqlgrant.Config  `yaml:"sql" doc:"One database, and the statements that may run on it."`
 	HTTP  *httpgrant.Config `yaml:"http" doc:"One origin, and the requests that may go to it."`
 	Files filegrant.Config  `yaml:"files" doc:"The files that may be read."`
 }
@@ -27,6 +29,9 @@ type grantConfig interface {
 }
 
 func (g *Grants) given() (given []namedGrant) {
+	if g.SQL != nil {
+		given = append(given, namedGrant{"sql", g.SQL})
+	}
 	if g.HTTP != nil {
 		given = append(given, namedGrant{"http", g.HTTP})
 	}

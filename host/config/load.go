@@ -88,7 +88,7 @@ type loader struct {
 }
 
 func newLoader(path, dir string) *loader {
-	return &loader{decoder{file: path}, &Config{file: path, site: grant.Site{Dir: dir}}}
+	return &loader{decoder{file: path}, &Config{file: path, site: grant.Site{Dir: dir}, setBy: map[string]string{}}}
 }
 
 // Unmarshal decodes the file, and returns the keys that can be overridden.
@@ -107,9 +107,12 @@ func (*loader) Marshal(map[string]any) ([]byte, error) { return nil, errors.ErrU
 
 func (l *loader) applyLayers(layers *koanf.Koanf) {
 	c := l.config
-	c.State = c.site.Path(layers.String("state"))
-	if path := layers.String("key.file"); path != "" {
-		c.Key = secret.Ref{File: path}
+	if path := layers.String("state"); path != c.State {
+		c.State, c.setBy["state"] = path, "SCRIM_STATE"
+	}
+	c.State = c.site.Path(c.State)
+	if path := layers.String("key.file"); path != c.Key.File {
+		c.Key, c.setBy["key"] = secret.Ref{File: path}, "SCRIM_KEY_FILE"
 	}
 	switch mode := Mode(layers.String("mode")); {
 	case mode == c.Mode || mode == Production:
