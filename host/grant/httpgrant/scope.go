@@ -3,6 +3,7 @@ package httpgrant
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -48,6 +49,8 @@ func (s *scope) allow(asked abi.HTTPRequest, body []byte, id string) (request, e
 	if err != nil {
 		return request{}, err
 	}
+	// A plugin's settings may repeat an entry of paths word for word.
+	maps.DeleteFunc(t.query, func(_ string, values []string) bool { return values[0] == freeMark })
 	t, sendable := t.bind(id)
 	if sendable && s.hasOwnBody(r.method) {
 		r.body, sendable = s.body.bind(id, asked.Params)

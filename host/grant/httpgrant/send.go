@@ -88,8 +88,8 @@ func (a *api) send(ctx context.Context, r request) (response, error) {
 	if err != nil {
 		return response{}, err
 	}
-	if err := a.pace.Wait(ctx); err != nil && ctx.Err() == nil {
-		return response{}, errRate
+	if err := a.awaitTurn(ctx); err != nil {
+		return response{}, err
 	}
 	if secret != "" {
 		r.header = r.header.Clone()
@@ -98,6 +98,27 @@ func (a *api) send(ctx context.Context, r request) (response, error) {
 	answer, err := a.exchange(ctx, r)
 	answer.secret = secret
 	return answer, err
+}
+
+// awaitTurn spends at most half the time left, so that a queue of our own
+// making ends in BUSY, and not in timeouts that would count against the upstream.
+func (a *api) awaitTurn(ctx context.Context) error {
+	if a.pace.Allow() {
+		return nil
+	}
+	patience := ctx
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		patience, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+		defer cancel()
+	}
+	switch err := a.pace.Wait(patience); {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return explain(ctx, err)
+	}
+	return errRate
 }
 
 func (a *api) exchange(ctx context.Context, r request) (response, error) {
