@@ -8,6 +8,8 @@ type label struct {
 	height          int // of the operand stack beneath it
 	loop            int // the index of a loop's site, or notLoop
 	fuelAround      int // what was counted around a loop, before it
+	openedAt        int
+	dispatch        *dispatch // with which a loop begins, if any
 	// The addresses known to be in bounds where it opens, and on every branch to it.
 	checkedBefore, checkedAfter int64
 }
@@ -26,18 +28,18 @@ func (w *rewriter) control(op byte) {
 		b.close()
 	case opBrIf:
 		b.chain += 2
-		w.branch()
+		b.branch(w.label())
 	case opBr:
-		w.branch()
+		w.jump()
 	case opBrTable:
 		b.chain++
 		for range w.count(maxTargets) + 1 {
-			w.branch()
+			b.branch(w.label())
 		}
 	case opReturn:
 		b.chain++
 		b.edges(1)
-		b.mark(atReturn, w.pos-1)
+		b.sites = append(b.sites, site{kind: atReturn, pos: w.pos - 1, end: w.pos, depth: len(b.labels) - 1})
 	case opCall:
 		if callee := w.functionIndex(); w.err == nil {
 			w.call(w.types[w.functions[callee]], callee >= w.imports, callee < w.imports)
@@ -53,7 +55,7 @@ func (w *rewriter) control(op byte) {
 func (w *rewriter) open(op byte) {
 	b := &w.body
 	s := w.blockType()
-	l := label{params: s.params, results: s.results, height: b.height - s.params, loop: notLoop}
+	l := label{params: s.params, results: s.results, height: b.height - s.params, loop: notLoop, openedAt: w.pos}
 	l.checkedBefore, l.checkedAfter = b.checked, math.MaxInt64
 	b.height += s.results // for the block's own edges
 	switch op {
@@ -67,6 +69,13 @@ func (w *rewriter) open(op byte) {
 		b.deepestLoop = max(b.deepestLoop, b.loopDepth)
 		l.loop, l.fuelAround, b.outerFuel = len(b.sites), b.outerFuel, 0
 		b.mark(loopHead, w.pos)
+		if s.params == 0 {
+			l.dispatch = peekDispatch(w.reader)
+		}
+		if d := l.dispatch; d != nil && d.targets[0] == 0 {
+			b.sites = append(b.sites, site{kind: beforeTable, pos: d.tableAt, end: d.tableAt, dispatch: d})
+			b.edges(2)
+		}
 	}
 	b.height -= s.results
 	b.labels = append(b.labels, l)
@@ -107,9 +116,24 @@ func (w *rewriter) blockType() signature {
 	return signature{}
 }
 
-func (w *rewriter) branch() {
-	b := &w.body
-	l := &b.labels[len(b.labels)-1-w.index(len(b.labels), "branch target")]
+// label reads a branch's depth, and returns the index of its label.
+func (w *rewriter) label() int {
+	open := len(w.body.labels)
+	return open - 1 - w.index(open, "branch target")
+}
+
+func (w *rewriter) jump() {
+	b, start := &w.body, w.pos-1
+	named := w.label()
+	target := w.shortcut(named, start)
+	if target != named {
+		b.sites = append(b.sites, site{kind: atShortcut, pos: start, end: w.pos, depth: len(b.labels) - 1 - target})
+	}
+	b.branch(target)
+}
+
+func (b *body) branch(target int) {
+	l := &b.labels[target]
 	l.checkedAfter = min(l.checkedAfter, b.checked)
 	b.edges(1)
 }

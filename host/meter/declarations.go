@@ -7,6 +7,7 @@ import (
 
 const (
 	typeI32       = 0x7f
+	typeI64       = 0x7e
 	typeF64       = 0x7c
 	typeV128      = 0x7b
 	typeFuncRef   = 0x70
@@ -77,7 +78,7 @@ func (w *rewriter) rewriteTypes() {
 			block = []byte{typeEmpty}
 		} else if len(results) > 1 {
 			added = append(append(added, typeFunction, 0, byte(len(results))), results...)
-			block = appendInt(nil, total)
+			block = appendInt(nil, int64(total))
 			total++
 		}
 		w.types[i] = signature{len(params), len(results), block}
@@ -132,7 +133,7 @@ func (w *rewriter) readMemory() {
 	case 0:
 		w.fail("the module has no memory")
 	case 1:
-		w.initialSize()
+		w.result.Pages = w.initialSize()
 	default:
 		w.unsupported("more than one memory")
 	}
@@ -171,7 +172,7 @@ func (w *rewriter) rewriteGlobals() {
 			w.constant()
 		}
 	})
-	w.out = append(appendInt(append(w.out, typeI32, 1, opI32Const), fullTank), opEnd)
+	w.out = append(appendInt(append(w.out, typeI64, 1, opI64Const), fullTank), opEnd)
 	w.out = append(w.out, typeI32, 1, opI32Const, 0, opEnd)
 }
 

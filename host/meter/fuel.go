@@ -24,21 +24,21 @@ func (w *rewriter) stopGlobal() int         { return w.globals + 1 }
 
 func (w *rewriter) emit(code ...byte)              { w.out = append(w.out, code...) }
 func (w *rewriter) emitIndexed(op byte, index int) { w.out = appendUint(append(w.out, op), index) }
-func (w *rewriter) emitConst(n int)                { w.out = appendInt(append(w.out, opI32Const), n) }
+func (w *rewriter) emitConst(n int64)              { w.out = appendInt(append(w.out, opI64Const), n) }
 
-// emitCharge burns a fixed amount of fuel.
-func (w *rewriter) emitCharge(fuel int) {
+// emitCharge burns fuel and takes stack, or gives it back. They share a global
+// so that one addition does both.
+func (w *rewriter) emitCharge(fuel, stack int) {
 	w.emitIndexed(opGlobalGet, w.fuelGlobal())
-	w.emitConst(fuel)
-	w.emitBurn()
+	w.emitConst(int64(stack)<<stackShift - int64(fuel))
+	w.emit(opI64Add)
+	w.emitIndexed(opGlobalSet, w.fuelGlobal())
 }
 
-// emitBurn takes the fuel and an amount from the stack, and refuels if none is left.
-func (w *rewriter) emitBurn() {
-	w.emit(opI32Sub)
-	w.emitIndexed(opGlobalSet, w.fuelGlobal())
+// emitCheck refuels if no fuel is left.
+func (w *rewriter) emitCheck() {
 	w.emitIndexed(opGlobalGet, w.fuelGlobal())
-	w.emit(opI32Const, 0, opI32LtS, opIf, typeEmpty)
+	w.emit(opI32WrapI64, opI32Const, 0, opI32LtS, opIf, typeEmpty)
 	w.emitIndexed(opCall, w.refuelFunction())
 	w.emit(opEnd)
 }
@@ -46,8 +46,20 @@ func (w *rewriter) emitBurn() {
 func (w *rewriter) emitRefuelBody() {
 	// Growing by nothing leaves to Go without an import, which would move every function.
 	w.emit(0, opI32Const, 0, opMemoryGrow, 0, opDrop)
+
+	// Fuel below zero has borrowed from the stack's half, so that is rounded.
+	w.emitIndexed(opGlobalGet, w.fuelGlobal())
+	w.emitConst(1 << (stackShift - 1))
+	w.emit(opI64Add)
+	w.emitConst(-1 << stackShift)
+	w.emit(opI64And)
 	w.emitConst(fullTank)
+	w.emit(opI64Add)
 	w.emitIndexed(opGlobalSet, w.fuelGlobal())
+
+	w.emitIndexed(opGlobalGet, w.fuelGlobal())
+	w.emitConst(deepest)
+	w.emit(opI64GtS, opIf, typeEmpty, opUnreachable, opEnd)
 	w.emitIndexed(opGlobalGet, w.stopGlobal())
 	w.emit(opIf, typeEmpty, opUnreachable, opEnd, opEnd)
 }
@@ -55,8 +67,9 @@ func (w *rewriter) emitRefuelBody() {
 func (w *rewriter) emitChargeBulkBody() {
 	w.emit(0)
 	w.emitIndexed(opGlobalGet, w.fuelGlobal())
-	w.emit(opLocalGet, 0, opI32Const, bulkShift, opI32ShrU)
-	w.emitBurn()
+	w.emit(opLocalGet, 0, opI32Const, bulkShift, opI32ShrU, opI64ExtendU, opI64Sub)
+	w.emitIndexed(opGlobalSet, w.fuelGlobal())
+	w.emitCheck()
 	w.emit(opLocalGet, 0, opEnd)
 }
 
@@ -79,7 +92,7 @@ func (w *rewriter) rewriteCode() {
 // Loops and bulk instructions pay at their sites. A function pays on entry for
 // the code outside its loops. One that calls another pays again as it leaves:
 // otherwise a deep recursion could pay on the way down, and then run the rest
-// of a million frames unchecked on the way up.
+// of its frames unchecked on the way up.
 func (w *rewriter) rewriteFunction(s signature) {
 	w.check(int64(w.end-w.pos), maxFunctionSize)
 	b := &w.body
@@ -91,9 +104,13 @@ func (w *rewriter) rewriteFunction(s signature) {
 		return
 	}
 
-	// A call outside a loop is enough to pass this, so no recursion is free.
-	if b.outerFuel > callFuel {
-		w.emitCharge(b.outerFuel)
+	// A call outside a loop is enough to make this true, so no recursion is free.
+	long, frame := b.outerFuel > callFuel, b.frame()
+	if long || b.calls {
+		w.emitCharge(b.outerFuel+frame>>bulkShift, frame)
+	}
+	if long {
+		w.emitCheck()
 	}
 	if b.calls {
 		// Every way out now leads to this block's end, which is the body's own.
@@ -102,22 +119,25 @@ func (w *rewriter) rewriteFunction(s signature) {
 	}
 	for _, site := range b.sites {
 		w.emit(w.wasm[copied:site.pos]...)
-		copied = site.pos
+		copied = site.end
 		switch site.kind {
 		case loopHead:
-			w.emitCharge(site.fuel)
+			w.emitCharge(site.fuel, 0)
+			w.emitCheck()
 		case beforeBulk:
 			w.emitIndexed(opCall, w.chargeBulkFunction())
 		case afterHost:
 			w.emitIndexed(opCall, w.refuelFunction())
-		case atReturn:
+		case atReturn, atShortcut:
 			w.emitIndexed(opBr, site.depth)
-			copied++
+		case beforeTable:
+			w.emitEntryShortcut(site.dispatch)
 		}
 	}
 	w.emit(w.wasm[copied:w.pos]...)
 	if b.calls {
-		w.emitCharge(b.totalFuel)
+		w.emitCharge(b.totalFuel, -frame)
+		w.emitCheck()
 		w.emit(opEnd)
 	}
 }

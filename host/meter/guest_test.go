@@ -76,6 +76,7 @@ func startPlugin(tb testing.TB, config wazero.RuntimeConfig, module meter.Module
 	if _, err := runtime.NewHostModuleBuilder(abi.HostModule).
 		NewFunctionBuilder().WithFunc(read).Export("read").
 		NewFunctionBuilder().WithFunc(write).Export("write").
+		NewFunctionBuilder().WithFunc(func(_, _, _ uint32) int32 { return 0 }).Export("grant").
 		Instantiate(tb.Context()); err != nil {
 		tb.Fatal(err)
 	}

@@ -7,6 +7,7 @@ const (
 	other    form = iota // rare or unknown
 	bare                 // nothing
 	numbered             // one number that scan need not understand
+	number               // an i32
 	global
 	access
 	control
@@ -44,7 +45,8 @@ var instructions = func() (all [256]instruction) {
 		{0x36, 0x3e, instruction{access, -2, trapEffort}}, // stores
 		{opMemorySize, opMemorySize, instruction{other, 1, 2}},
 		{opMemoryGrow, opMemoryGrow, instruction{other, 0, trapEffort}},
-		{opI32Const, opI64Const, instruction{numbered, 1, 1}},
+		{opI32Const, opI32Const, instruction{number, 1, 1}},
+		{opI64Const, opI64Const, instruction{numbered, 1, 1}},
 		{opF32Const, opF64Const, instruction{other, 1, 1}},
 		{0x45, 0xc4, instruction{bare, 0, 1}},           // numeric, unary unless below
 		{0x46, 0x4f, instruction{bare, -1, 1}},          // i32 comparisons

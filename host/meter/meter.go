@@ -6,6 +6,12 @@
 // either traps or refuels. Fuel is therefore no limit on work: it only sets
 // how often the guest looks at [StopGlobal].
 //
+// The same counter follows the depth of calls, and the guest traps once they
+// need more than [MaxStack].
+//
+// On the way, Rewrite shortens the jumps that Go's compiler routes through a
+// table, which gains more time than the fuel costs.
+//
 // Rewrite checks what its own safety and the compiler's cost depend on. Types
 // are left to the runtime, which must validate the result.
 package meter
@@ -21,7 +27,8 @@ const (
 	// StopGlobal is an i32. While it is not zero, the guest traps as soon as it
 	// runs out of fuel or returns from a host function.
 	StopGlobal = reserved + "stop"
-	// FuelGlobal is an i32 that counts down to the next look at StopGlobal.
+	// FuelGlobal is an i64. Its low half counts down to the next look at
+	// StopGlobal, and its high half is the native stack in use.
 	FuelGlobal = reserved + "fuel"
 	// StartFunc is the module's start function, if it had one. It no longer runs
 	// at instantiation: call it, under a deadline, after copying in Module.Data.
@@ -35,6 +42,8 @@ type Module struct {
 	Wasm []byte
 	// Globals are the export names of all the guest's mutable globals.
 	Globals []string
+	// Pages is the initial size of the memory.
+	Pages uint32
 	// Data are the active data segments, which Wasm no longer holds, so that
 	// instantiating it dirties no memory. The caller checks their bounds and
 	// copies them in, in order.

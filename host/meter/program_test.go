@@ -19,6 +19,7 @@ type generator struct {
 const (
 	variables = 4 // locals, followed by a counter for each depth
 	maxNest   = 4
+	nextLocal = variables + maxNest
 	globals   = 2
 )
 
@@ -36,7 +37,7 @@ func program(seed uint64) []byte {
 	for range globals {
 		g.m.Global(w.I32, w.Const(g.Int32()))
 	}
-	locals := make([]w.Type, variables+maxNest-2)
+	locals := make([]w.Type, nextLocal+1-2)
 	for i := range locals {
 		locals[i] = w.I32
 	}
@@ -89,7 +90,7 @@ func (g *generator) statements(depth uint32) (code w.Code) {
 }
 
 func (g *generator) statement(depth uint32) w.Code {
-	kinds := 12
+	kinds := 14
 	if depth == maxNest {
 		kinds = 8
 	}
@@ -112,11 +113,35 @@ func (g *generator) statement(depth uint32) w.Code {
 		return w.Seq(g.value(), w.If(g.statements(depth+1), w.Else, g.statements(depth+1)))
 	case 9:
 		return w.Block(w.Block(g.below(3), w.BrTable([]uint32{0, 1}, 0)), g.statements(depth+1))
+	case 10, 11:
+		return g.gotos(depth)
 	default:
 		counter := variables + depth
 		return w.Seq(w.Const(1+g.Int32N(3)), w.LocalSet(counter),
 			w.Loop(g.statements(depth+1), w.LocalGet(counter), w.Const(1), w.Sub, w.LocalTee(counter), w.BrIf(0)))
 	}
+}
+
+// gotos writes steps that jump to one another by way of a table, as Go's
+// compiler does. A counter ends them. Each step is in a block of its own, which
+// takes the place of one that has ended.
+func (g *generator) gotos(depth uint32) w.Code {
+	const steps = 4
+	counter, next := variables+depth, uint32(nextLocal)
+	table := make([]uint32, 1+g.IntN(steps+1))
+	for i := range table {
+		table[i] = g.Uint32N(steps)
+	}
+	code := w.Seq(w.LocalGet(next), w.BrTable(table, g.Uint32N(steps)))
+	for i := range uint32(steps) {
+		loop := steps - i - 1
+		set := []uint32{next, next, next, 0}[g.IntN(4)]
+		code = w.Seq(w.Block(code),
+			w.GlobalGet(0), w.Const(31), w.Mul, w.Const(int32(i)), w.Add, w.GlobalSet(0),
+			w.LocalGet(counter), w.Const(1), w.Sub, w.LocalTee(counter), w.Eqz, w.BrIf(loop+1),
+			w.Block(g.below(3), w.If(w.Const(g.Int32N(steps+3)-1), w.LocalSet(set), w.Br(loop+2))))
+	}
+	return w.Seq(w.Const(12), w.LocalSet(counter), w.Block(w.Loop(code)))
 }
 
 func (g *generator) call() w.Code {

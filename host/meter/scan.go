@@ -9,23 +9,27 @@ const (
 	beforeBulk
 	afterHost // time in the host has no bound, so the guest looks at the stop global at once
 	atReturn
+	atShortcut
+	beforeTable // of a dispatch
 )
 
-// site is a place in a function that needs code added.
+// site is a place in a function that needs code added, instead of what lies from pos to end.
 type site struct {
-	kind  siteKind
-	pos   int
-	fuel  int // of one turn of a loop, without its inner loops
-	depth int // of a return
+	kind     siteKind
+	pos, end int
+	fuel     int // of one turn of a loop, without its inner loops
+	depth    int // of the branch to write
+	dispatch *dispatch
 }
 
 // body is what a scan learns about one function.
 type body struct {
 	cost
-	sites  []site
-	labels []label
-	locals int64
-	height int // of the operand stack, at most
+	sites    []site
+	labels   []label
+	locals   int64
+	height   int      // of the operand stack, at most
+	constant constant // the latest
 
 	// outerFuel counts the instructions outside loops, and totalFuel all of them.
 	// During a scan, outerFuel counts those of the innermost open loop.
@@ -42,7 +46,7 @@ func (b *body) reset(s signature) {
 }
 
 func (b *body) mark(kind siteKind, pos int) {
-	b.sites = append(b.sites, site{kind: kind, pos: pos, depth: len(b.labels) - 1})
+	b.sites = append(b.sites, site{kind: kind, pos: pos, end: pos})
 }
 
 func (w *rewriter) readLocals() {
@@ -71,6 +75,9 @@ func (w *rewriter) scan() {
 			if w.byte() >= 0x80 {
 				w.leb(binary.MaxVarintLen64 - 1)
 			}
+		case number:
+			b.constant.value = uint32(w.int())
+			b.constant.end = w.pos
 		case global:
 			w.index(w.globals, "global")
 		case access:

@@ -135,10 +135,10 @@ func (w *rewriter) writeSized(write func()) {
 
 func appendUint(out []byte, n int) []byte { return binary.AppendUvarint(out, uint64(n)) }
 
-// appendInt writes a signed number that is not negative.
-func appendInt(out []byte, n int) []byte {
-	for ; n >= 0x40; n >>= 7 {
+// appendInt writes a signed number.
+func appendInt(out []byte, n int64) []byte {
+	for ; n >= 0x40 || n < -0x40; n >>= 7 {
 		out = append(out, byte(n)|0x80)
 	}
-	return append(out, byte(n))
+	return append(out, byte(n)&0x7f)
 }

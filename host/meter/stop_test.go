@@ -102,6 +102,11 @@ func TestStopsWithinOneTank(t *testing.T) {
 		"short callee": {body: func(m *w.Module) w.Code {
 			return forever(w.Repeat(100, w.Call(m.Func(w.Signature{}, nil, w.Repeat(5, step)))))
 		}, most: tank},
+		"jumps through a table": {body: func(m *w.Module) w.Code {
+			jump := func(to int32, loop uint32) w.Code { return w.Seq(step, w.Const(to), w.LocalSet(0), w.Br(loop)) }
+			table := w.Block(w.LocalGet(0), w.BrTable([]uint32{0}, 1))
+			return w.Call(m.Func(w.Signature{}, []w.Type{w.I32}, w.Loop(w.Block(table, jump(1, 1)), jump(0, 0))))
+		}, most: tank},
 		"long callee": {body: func(m *w.Module) w.Code { return forever(w.Call(m.Func(w.Signature{}, nil, long))) }, most: tank},
 		"descent":     {body: func(m *w.Module) w.Code { return recursion(m, 5000, long, nil) }, most: tank},
 		"descent inside a loop": {body: func(m *w.Module) w.Code {
@@ -134,12 +139,12 @@ func TestStopsWithinOneTank(t *testing.T) {
 
 // The guest has just enough fuel for its way down, and does its work on the way up.
 func TestStopsWhileUnwinding(t *testing.T) {
-	const depth = 5000
+	const depth = 1000
 	for name, exit := range map[string]w.Code{"end": nil, "return": w.Return, "br": w.Br(0)} {
 		t.Run(name, func(t *testing.T) {
 			var m w.Module
 			instance := load(t, newRuntime(t, wazero.NewRuntimeConfig()), &m, recursion(&m, depth, nil, w.Seq(long, exit)))
-			instance.ExportedGlobal(meter.FuelGlobal).(api.MutableGlobal).Set(depth * 3100)
+			instance.ExportedGlobal(meter.FuelGlobal).(api.MutableGlobal).Set(depth * 3500)
 			stop(instance)
 			if steps := stepsUntilTrap(t, instance); steps == 0 || steps > 2*tank {
 				t.Errorf("made %d steps, want 1 to %d", steps, 2*tank)
