@@ -43,8 +43,14 @@ func restores(mode Mode) bool {
 		return false
 	}
 	defer memory.Close()
-	memory.Bytes()[wasmPage-1] = 2
-	return memory.Restore() == nil && bytes.Equal(memory.Bytes(), content)
+	// Each write is to a new page, which an earlier scan has not seen.
+	for _, at := range []int{0, wasmPage / 4, wasmPage / 2, wasmPage - 1} {
+		memory.Bytes()[at] = 2
+		if memory.Restore() != nil || !bytes.Equal(memory.Bytes(), content) {
+			return false
+		}
+	}
+	return true
 }
 
 // mappedImage is a file in memory. Instances share its pages until they write to them.
@@ -131,7 +137,11 @@ func (m *mappedMemory) Restore() error {
 			return err
 		}
 	}
-	return m.scanner.written(m.Bytes(), func(from, to int) { copy(used[from:to], original[from:to]) })
+	written, err := m.scanner.written(m.Bytes())
+	for _, pages := range written {
+		copy(used[pages.from:pages.to], original[pages.from:pages.to])
+	}
+	return err
 }
 
 func (m *mappedMemory) Close() error { return unix.Munmap(m.space) }
