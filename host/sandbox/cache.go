@@ -40,18 +40,26 @@ func openCache(dir string) diskCache {
 	return diskCache(dir)
 }
 
-// use calls load until it succeeds: with the key's entry, with an empty folder
-// that then becomes the entry, and with no folder. Entries appear by renaming,
-// so that processes need no lock.
-func (c diskCache) use(key string, load func(dir string) error) error {
+func (c diskCache) entry(key string) string { return filepath.Join(string(c), entryPrefix+key) }
+
+// read reports whether the key has an entry, and load succeeded with it.
+func (c diskCache) read(key string, load func(dir string) error) bool {
+	entry := c.entry(key)
+	if c == "" || !intact(entry) || load(entry) != nil {
+		return false
+	}
+	_ = os.Chtimes(entry, time.Time{}, time.Now())
+	return true
+}
+
+// fill calls load with an empty folder that then becomes the key's entry or,
+// failing that, with no folder. Entries appear by renaming, so that processes
+// need no lock.
+func (c diskCache) fill(key string, load func(dir string) error) error {
 	if c == "" {
 		return load("")
 	}
-	entry := filepath.Join(string(c), entryPrefix+key)
-	if intact(entry) && load(entry) == nil {
-		_ = os.Chtimes(entry, time.Time{}, time.Now())
-		return nil
-	}
+	entry := c.entry(key)
 	c.prune()
 	draft, err := os.MkdirTemp(string(c), entryPrefix+"draft-")
 	if err != nil {

@@ -1,6 +1,6 @@
 // Package sandbox runs plugins that the host does not trust. A plugin gets
 // nothing but its grants, starts every call from one snapshot, can always be
-// stopped, and has bounded memory and output. Its text reaches only a call's
+// stopped, and has bounded memory and output. Its text reaches only a
 // Console: errors carry a fault.Code and the host's own words.
 package sandbox
 
@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"io"
 	"sync"
 
 	"example.com/scrim/host/meter"
@@ -21,12 +22,18 @@ type Options struct {
 	// folder is used only if it belongs to this user and is closed to others.
 	// The default is no cache.
 	CacheDir string
+	// Console is to Module.Describe and Module.Start what Call.Console is to a
+	// call. If those run at once, so do its writes. The default is none.
+	Console io.Writer
 }
 
 // Engine compiles modules. It is safe for concurrent use.
 type Engine struct {
 	cache   diskCache
+	console io.Writer
 	restore snapshot.Mode
+	// compiler is full while a large module compiles.
+	compiler chan struct{}
 
 	mu       sync.Mutex
 	programs map[string]*sharedProgram // by digest; nil once closed
@@ -48,7 +55,9 @@ func NewEngine(ctx context.Context, options Options) (*Engine, error) {
 	}
 	return &Engine{
 		cache:    openCache(options.CacheDir),
+		console:  options.Console,
 		restore:  snapshot.Modes()[0],
+		compiler: make(chan struct{}, 1),
 		programs: map[string]*sharedProgram{},
 	}, nil
 }

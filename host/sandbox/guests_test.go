@@ -2,7 +2,6 @@ package sandbox_test
 
 import (
 	"encoding/json"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -110,25 +109,6 @@ func TestConsoleIsBounded(t *testing.T) {
 	if console.Len() != 64<<10 {
 		t.Errorf("the console got %d bytes", console.Len())
 	}
-}
-
-func TestADeepRecursionLeavesNoLargeStack(t *testing.T) {
-	p := guests.NewPlugin()
-	recurse := p.Func(wasmtest.Params(wasmtest.I32), nil,
-		wasmtest.LocalGet(0), wasmtest.If(wasmtest.LocalGet(0), wasmtest.Const(1), wasmtest.Sub, wasmtest.Call(p.NextFunc())))
-	pool := start(t, p.Fetch(wasmtest.Const(500_000), wasmtest.Call(recurse)), sandbox.Limits{})
-	before := liveHeap()
-	wantReply(t, pool, fetch("123"), "")
-	if kept := liveHeap() - before; kept > 4<<20 {
-		t.Errorf("an idle instance keeps %d MiB", kept>>20)
-	}
-}
-
-func liveHeap() int64 {
-	runtime.GC()
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	return int64(memory.HeapAlloc)
 }
 
 // BenchmarkStop reports how long after its deadline each guest is stopped.

@@ -21,6 +21,8 @@ const (
 	longCall = time.Millisecond
 )
 
+var errStackOverflow = errors.New("stack overflow: the plugin's calls nest too deeply")
+
 // state is all that a guest can change. Package meter refuses the instructions
 // that change tables and segments, and this host's WASI keeps nothing.
 type state struct {
@@ -34,6 +36,7 @@ type instance struct {
 	entry   api.Function
 	memory  *linearMemory
 	globals []api.MutableGlobal
+	fuel    api.MutableGlobal
 	stop    api.MutableGlobal
 	origin  *state
 	// spoilt says that the guest trapped or was told to stop, and must not run again.
@@ -54,8 +57,8 @@ func (p *program) instantiate(origin *state, memoryLimit int) (*instance, error)
 		return nil, errors.Join(badModule("the module cannot be instantiated"), content.Close())
 	}
 	in.entry = in.module.ExportedFunction(abi.Entry)
-	in.stop = in.global(meter.StopGlobal)
-	in.globals = append(in.globals, in.global(meter.FuelGlobal))
+	in.fuel, in.stop = in.global(meter.FuelGlobal), in.global(meter.StopGlobal)
+	in.globals = append(in.globals, in.fuel)
 	for _, name := range p.globals {
 		in.globals = append(in.globals, in.global(name))
 	}
@@ -76,7 +79,13 @@ func (in *instance) run(ctx context.Context, s *session, preamble ...string) (st
 	disarm := context.AfterFunc(ctx, func() { in.stop.Set(1) })
 	status, err := in.enter(context.WithValue(ctx, sessionKey{}, s), s, preamble)
 	in.spoilt = !disarm() || err != nil
+	if s.Usage != nil {
+		s.Usage.Memory = len(in.memory.Bytes())
+	}
 	if err != nil {
+		if meter.Overflowed(in.fuel.Get()) {
+			err = errStackOverflow
+		}
 		return "", s.trap(err)
 	}
 	return s.outcome(status)
@@ -95,7 +104,7 @@ func (in *instance) enter(ctx context.Context, s *session, preamble []string) (a
 	began := time.Now()
 	err := in.entry.CallWithStack(ctx, stack)
 	if err == nil && time.Since(began) > longCall {
-		// A function keeps its native stack, which a deep recursion leaves huge.
+		// A function keeps its native stack, which a deep recursion leaves large.
 		in.entry = in.module.ExportedFunction(abi.Entry)
 	}
 	return abi.Status(stack[0]), err

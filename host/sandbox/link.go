@@ -48,7 +48,10 @@ func (p *program) link(ctx context.Context) error {
 			return badModule("the module imports %s.%s with the wrong type", module, name)
 		}
 		imports[module] = append(imports[module], name)
+		p.imports = append(p.imports, module+"."+name)
 	}
+	slices.Sort(p.imports)
+	p.imports = slices.Compact(p.imports)
 	for module, names := range imports {
 		builder := p.runtime.NewHostModuleBuilder(module)
 		for _, name := range names {

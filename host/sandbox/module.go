@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"example.com/scrim/host/fault"
@@ -23,6 +24,10 @@ type Module struct {
 
 // Digest returns the SHA-256 of the module as it was given, in hexadecimal.
 func (m *Module) Digest() string { return m.shared.digest }
+
+// Imports returns the host's functions that the module imports, sorted, such
+// as scrim.grant and wasi_snapshot_preview1.fd_write.
+func (m *Module) Imports() []string { return slices.Clone(m.shared.imports) }
 
 // Describe asks the plugin what it is. The result is the plugin's own text,
 // which must be escaped before it is shown.
@@ -83,13 +88,14 @@ func (m *Module) initialise(ctx context.Context, settings []byte, limits Limits)
 // and then one call, all under one deadline.
 func (m *Module) boot(ctx context.Context, call Call, limits Limits) (*instance, string, error) {
 	p := m.shared.program
-	if size := p.initialSize(); size > int64(limits.Memory) {
-		return nil, "", badModule("the module starts with %d KiB of memory and the limit is %d KiB", size>>10, limits.Memory>>10)
+	if p.initialSize > int64(limits.Memory) {
+		return nil, "", badModule("the module starts with %d KiB of memory and the limit is %d KiB", p.initialSize>>10, limits.Memory>>10)
 	}
 	first, err := p.instantiate(&state{memory: p.initial}, limits.Memory)
 	if err != nil {
 		return nil, "", err
 	}
+	call.Console = m.engine.console
 	reply, err := first.run(ctx, &session{Call: call, limits: limits}, meter.StartFunc, initializeExport)
 	if err == nil && first.spoilt { // the deadline came as the call ended
 		err = fault.TimedOut

@@ -50,6 +50,14 @@ type Call struct {
 	// Console gets the first 64 KiB of what the plugin prints, and of why it
 	// failed. That is raw, untrusted text, for the plugin's author alone.
 	Console io.Writer
+	// Usage, if set, is filled in once the plugin has run, however it ended.
+	Usage *Usage
+}
+
+// Usage is what one call took.
+type Usage struct {
+	// Memory is the bytes to which the instance's memory had grown, which is what Limits.Memory bounds.
+	Memory int
 }
 
 // Grants is the access that a plugin has during one call.

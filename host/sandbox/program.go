@@ -28,8 +28,10 @@ type program struct {
 	cache    wazero.CompilationCache
 	compiled wazero.CompiledModule
 	globals  []string
+	imports  []string
 	// initial is the memory before any code has run.
-	initial snapshot.Image
+	initial     snapshot.Image
+	initialSize int64
 }
 
 func (e *Engine) compile(ctx context.Context, wasm []byte) (*program, error) {
@@ -37,24 +39,43 @@ func (e *Engine) compile(ctx context.Context, wasm []byte) (*program, error) {
 	if err != nil {
 		return nil, badModule("%w", err)
 	}
-	p := &program{globals: metered.Globals}
-	if err := e.cache.use(digestOf(metered.Wasm), func(dir string) error { return p.load(ctx, metered.Wasm, dir) }); err != nil {
+	large := len(wasm) >= largeModule
+	p := &program{globals: metered.Globals, initialSize: int64(metered.Pages) * wasmPage}
+	if p.initial, err = initialMemory(p.initialSize, metered.Data, e.restore); err != nil {
 		return nil, err
 	}
-	if err = p.link(ctx); err == nil {
-		p.initial, err = initialMemory(p.initialSize(), metered.Data, e.restore)
+	code := metered.Wasm
+	if large {
+		runtime.GC() // wasm and its data are done with, and loading can have their room
 	}
-	if err != nil {
-		return nil, errors.Join(err, p.unload())
+	if err := e.load(ctx, p, code); err != nil {
+		return nil, errors.Join(err, p.initial.Close())
 	}
-	if len(wasm) >= largeModule {
+	if err := p.link(ctx); err != nil {
+		return nil, errors.Join(err, p.close())
+	}
+	if large {
 		go debug.FreeOSMemory()
 	}
 	return p, nil
 }
 
-func (p *program) initialSize() int64 {
-	return int64(p.compiled.ExportedMemories()[memoryExport].Min()) * wasmPage
+// load gives p its code. Large modules that are not in the cache take turns:
+// each keeps several cores busy, and needs some thirty times its size meanwhile.
+func (e *Engine) load(ctx context.Context, p *program, wasm []byte) error {
+	key, load := digestOf(wasm), func(dir string) error { return p.load(ctx, wasm, dir) }
+	if e.cache.read(key, load) {
+		return nil
+	}
+	if len(wasm) >= largeModule {
+		select {
+		case e.compiler <- struct{}{}:
+			defer func() { debug.FreeOSMemory(); <-e.compiler }()
+		case <-ctx.Done():
+			return interruption(ctx)
+		}
+	}
+	return e.cache.fill(key, load)
 }
 
 func initialMemory(size int64, data []meter.Segment, mode snapshot.Mode) (snapshot.Image, error) {
