@@ -9,13 +9,16 @@ import (
 	"example.com/scrim/internal/scrimtest"
 )
 
-// BenchmarkMemory reports resident memory over 100,000 calls: its peak since the
-// process started, its final size, and its growth after the first 10,000.
-func BenchmarkMemory(b *testing.B) { coldAndCached(b, measureMemory) }
+// BenchmarkMemory reports resident memory: its peak since the process started,
+// its final size, and its growth after the first tenth of the calls. A cold
+// start differs only in compiling, so it makes fewer.
+func BenchmarkMemory(b *testing.B) {
+	b.Run("cold", func(b *testing.B) { measureMemory(b, b.TempDir, 10_000) })
+	b.Run("cached", func(b *testing.B) { measureMemory(b, cachedHome(b), 100_000) })
+}
 
-func measureMemory(b *testing.B, home func() string) {
+func measureMemory(b *testing.B, home func() string, calls int) {
 	b.Helper()
-	const calls, settling = 100_000, 10_000
 	for b.Loop() {
 		cmd := scrimtest.Command(b, "demo")
 		cmd.Env = scrimtest.Env(home())
@@ -23,7 +26,7 @@ func measureMemory(b *testing.B, home func() string) {
 		want := firstAnswer(b, demo)
 		var settled float64
 		for call := range calls {
-			if call == settling {
+			if call == calls/10 {
 				settled = statusMiB(b, cmd.Process, "VmRSS")
 			}
 			if got := demo.Ask(threeSources); got != want {

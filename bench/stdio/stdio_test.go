@@ -54,17 +54,17 @@ func timeCalls(b *testing.B, demo *scrimtest.Session, request, want string) {
 }
 
 // BenchmarkStart times the first two replies from the start of the process.
-func BenchmarkStart(b *testing.B) { coldAndCached(b, timeStarts) }
+func BenchmarkStart(b *testing.B) {
+	b.Run("cold", func(b *testing.B) { timeStarts(b, b.TempDir) })
+	b.Run("cached", func(b *testing.B) { timeStarts(b, cachedHome(b)) })
+}
 
-// coldAndCached measures in empty home folders, then in one with a full compilation cache.
-func coldAndCached(b *testing.B, measure func(b *testing.B, home func() string)) {
+// cachedHome stands in for b.TempDir with one home folder, whose compilation cache is full.
+func cachedHome(b *testing.B) func() string {
 	b.Helper()
-	b.Run("cold", func(b *testing.B) { measure(b, b.TempDir) })
-	b.Run("cached", func(b *testing.B) {
-		home := b.TempDir()
-		timeStart(b, home)
-		measure(b, func() string { return home })
-	})
+	home := b.TempDir()
+	timeStart(b, home)
+	return func() string { return home }
 }
 
 func timeStarts(b *testing.B, home func() string) {
