@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"example.com/scrim/host/draft"
+)
+
+type initCommand struct {
+	Sources []string `arg:"" name:"source" sep:"none" help:"A SQLite file, env:NAME for a PostgreSQL or MySQL DSN, a data file, or a sample JSON reply of an API."`
+	Config  string   `default:"scrim.yaml" placeholder:"FILE" help:"The file to write, which must not exist."`
+}
+
+func (initCommand) Help() string {
+	return `Kinds are guessed from names and sampled values. No value is printed or written.
+
+Example:
+
+	scrim init shop.sqlite tickets.csv
+	scrim init env:DATABASE_URL`
+}
+
+var errConfigExists = errors.New("the configuration file exists, and init overwrites nothing; name another with --config")
+
+func (c initCommand) Run(ctx context.Context) error {
+	if _, err := os.Lstat(c.Config); err == nil { // before the work of sampling
+		return errConfigExists
+	}
+	drafted, err := draft.New(ctx, filepath.Dir(c.Config), c.Sources)
+	if err != nil {
+		return err
+	}
+	if err := create(c.Config, drafted.YAML()); err != nil {
+		return err
+	}
+	var flag string
+	if c.Config != "scrim.yaml" {
+		flag = " --config " + shellWord(c.Config)
+	}
+	_, err = fmt.Printf(`Wrote %s, with these entity types and sources:
+%s
+
+Next:
+  scrim check%[3]s
+  scrim call --config %[4]s get_entity_context entityType=%[5]s subjectId=ID
+  scrim serve%[3]s --stdio
+`, c.Config, drafted.Summary(), flag, shellWord(c.Config), drafted.MainEntity())
+	return err
+}
+
+// create writes a new file, or leaves none.
+func create(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("the configuration file cannot be created: %w", failed.Err)
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:-]+$`)
+
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

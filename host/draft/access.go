@@ -1,0 +1,68 @@
+package draft
+
+import (
+	"slices"
+	"strings"
+)
+
+// database is a SQLite file at path, or a server whose DSN is in an environment variable.
+type database struct{ driver, path, variable string }
+
+type sqlAccess struct {
+	database
+	statement []string
+}
+
+func (sqlAccess) plugin() string { return "sql" }
+
+func (a sqlAccess) write(w *writer) {
+	dsn := scalar(a.path)
+	if a.variable != "" {
+		dsn = "{env: " + scalar(a.variable) + "}"
+	}
+	w.line(2, "grants:")
+	w.line(3, "sql:")
+	w.line(4, "driver: "+a.driver)
+	w.line(4, "dsn: "+dsn)
+	if slices.ContainsFunc(a.statement, isUnprintable) {
+		w.line(4, "fetch: "+scalar(strings.Join(a.statement, "\n")))
+		return
+	}
+	w.line(4, "fetch: |")
+	for _, line := range a.statement {
+		w.line(5, line)
+	}
+}
+
+type fileAccess struct{ path, key string }
+
+func (fileAccess) plugin() string { return "file" }
+
+func (a fileAccess) write(w *writer) {
+	w.line(2, "grants: {files: ["+scalar(a.path)+"]}")
+	w.line(2, "settings: {key: "+scalar(a.key)+"}")
+}
+
+type restAccess struct {
+	path   string
+	record []string
+}
+
+// placeholderOrigin is on loopback, so that a draft reaches nobody's server.
+const placeholderOrigin = "http://127.0.0.1:8080"
+
+func (restAccess) plugin() string { return "rest" }
+
+func (a restAccess) write(w *writer) {
+	w.line(2, "grants:")
+	w.line(3, "http:")
+	w.comment(4, "Placeholders: change the origin, and the path both here and in settings.")
+	w.line(4, "origin: "+placeholderOrigin)
+	w.line(4, "paths: ["+scalar(a.path)+"]")
+	w.comment(4, "auth: {bearer: {env: API_TOKEN}}")
+	w.line(2, "settings:")
+	w.line(3, "fetch: "+scalar(a.path))
+	if a.record != nil {
+		w.line(3, "record: "+scalar(strings.Join(a.record, ".")))
+	}
+}

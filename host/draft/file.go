@@ -1,0 +1,161 @@
+package draft
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"example.com/scrim/host/draft/catalog"
+	"example.com/scrim/host/draft/guess"
+	"example.com/scrim/host/field"
+	"example.com/scrim/host/fold"
+)
+
+// file is a data file, or a sample of an API's reply.
+type file struct {
+	*catalog.Table
+	// number is its place among the arguments.
+	number int
+	// path is relative to the configuration.
+	path string
+	// reply is nil for a data file.
+	reply *catalog.Reply
+}
+
+// clarity is higher for a file that says by itself whom it is about.
+func (f *file) clarity() int {
+	if guess.PartyIn(f.Name) != "" {
+		return 2
+	}
+	if _, key := f.ownerKey(nil); key != nil {
+		return 1
+	}
+	return 0
+}
+
+// keyOf returns the top-level column that is the id of the given thing, or a bare id for "".
+func (f *file) keyOf(thing string) (found *catalog.Column) {
+	for _, column := range f.Columns {
+		of, isKey := guess.KeyOf(column.Name)
+		if isKey && of == thing && !column.Inner && (found == nil || slices.Contains(guess.Words(column.Name), "id")) {
+			found = column
+		}
+	}
+	return found
+}
+
+// ownerKey returns the column that holds a subject's id, as customer_id does. It prefers the entities of known.
+func (f *file) ownerKey(known []*source) (entity string, key *catalog.Column) {
+	best := 0
+	for _, column := range f.Columns {
+		of, _ := guess.KeyOf(column.Name)
+		rank := 2 * int(guess.PartyOf(of))
+		if slices.ContainsFunc(known, func(s *source) bool { return s.entity == of }) {
+			rank++
+		}
+		if rank > best && !column.Inner {
+			best, entity, key = rank, of, column
+		}
+	}
+	return entity, key
+}
+
+var errNoKey = errors.New("no column or member looks like a subject's id, such as id or customer_id; a CSV file needs a header row")
+
+// subject returns whom a file is about and the column that says so, and whether each record describes the subject itself.
+func (f *file) subject(known []*source) (entity string, key *catalog.Column, own bool) {
+	if entity = guess.PartyIn(f.Name); entity != "" {
+		if key = cmp.Or(f.keyOf(entity), f.keyOf("")); key != nil {
+			return entity, key, true
+		}
+	}
+	personal := describesSomebody(f.Table)
+	ownKey := cmp.Or(f.keyOf(""), f.keyOf(guess.Label(f.Name)))
+	if entity, key = f.ownerKey(known); key != nil && (ownKey == nil || !personal || guess.PartyOf(entity) == guess.Person) {
+		return entity, key, ownKey == nil && personal
+	}
+	if ownKey == nil {
+		return "", nil, false
+	}
+	for _, s := range known {
+		if s.sharesPeopleWith(f, ownKey) {
+			return s.entity, ownKey, true
+		}
+	}
+	if f.reply != nil { // a reply may be saved under its subject's name
+		return "SUBJECT", ownKey, true
+	}
+	return cmp.Or(guess.Label(f.Name), "SUBJECT"), ownKey, true
+}
+
+// sharesPeopleWith reports whether a source and a file give one email address the same id.
+func (s *source) sharesPeopleWith(f *file, key *catalog.Column) bool {
+	if s.list != "" || s.match == nil {
+		return false
+	}
+	ids := idsByEmail(s.rules, s.match)
+	for email, id := range idsByEmail(guessRules(f.Columns, guess.Setting{}), key) {
+		if ids[email] == id {
+			return true
+		}
+	}
+	return false
+}
+
+func idsByEmail(rules []*rule, key *catalog.Column) map[string]string {
+	ids := map[string]string{}
+	for _, r := range rules {
+		if r.Kind != field.Email || r.column.Repeated {
+			continue
+		}
+		for i, email := range r.column.Values {
+			if email != "" && key.Values[i] != "" {
+				ids[fold.Key(email)] = key.Values[i]
+			}
+		}
+	}
+	return ids
+}
+
+func (d *Draft) addFile(f *file) error {
+	entity, key, own := f.subject(d.sources)
+	if key == nil {
+		return errNoKey
+	}
+	s := &source{name: sourceName(f.Name), entity: entity, party: guess.PartyOf(entity), match: key, unnamed: f.Unnamed}
+	rowParty := cmp.Or(s.party, guess.Person)
+	if !own && (f.reply == nil || f.reply.List) || f.reply == nil && repeats(key) {
+		s.list = s.name
+	}
+	if !own || s.party == guess.Nobody && !describesSomebody(f.Table) {
+		rowParty = guess.Nobody
+	}
+	if s.party == guess.Nobody && !slices.ContainsFunc(d.sources, func(other *source) bool { return other.entity == entity }) {
+		s.comments = []string{"Nothing says whom these records are about. Set entity, to another source's if they share their ids."}
+	}
+	if f.reply == nil {
+		s.access = fileAccess{f.path, key.Name}
+	} else {
+		f.asAPI(s)
+	}
+	s.classify(f.Name, f.Columns, rowParty)
+	d.add(s)
+	return nil
+}
+
+func repeats(key *catalog.Column) bool {
+	values := slices.DeleteFunc(slices.Sorted(slices.Values(key.Values)), func(value string) bool { return value == "" })
+	return len(slices.Compact(values)) < len(values)
+}
+
+func (f *file) asAPI(s *source) {
+	api := restAccess{path: "/" + sourceName(s.entity) + "/{id}"}
+	if s.name = strings.ToLower(s.entity) + "_api"; s.list != "" {
+		api.path, s.name = api.path+"/"+s.list, s.list+"_api"
+	}
+	for _, name := range f.reply.Path {
+		api.record = append(api.record, field.Quote(name))
+	}
+	s.access = api
+}
