@@ -146,23 +146,23 @@ func headerByKey(rows []placedRow, key string) int {
 	return lone
 }
 
-// headerByShape finds the first row that is over half as heavy as is usual, or returns -1.
+// headerByShape finds the first row that is over half as heavy as the fuller ones, or returns -1.
 func headerByShape(rows []placedRow) int {
 	if len(rows) == 0 {
 		return -1
 	}
-	if median(rows, placedRow.width) == 1 {
+	if quantile(rows, placedRow.width, 50) == 1 {
 		return 0
 	}
-	usual := median(rows, placedRow.weight)
-	return max(0, slices.IndexFunc(rows, func(r placedRow) bool { return 2*r.weight() > usual }))
+	full := quantile(rows, placedRow.weight, 75)
+	return max(0, slices.IndexFunc(rows, func(r placedRow) bool { return 2*r.weight() > full }))
 }
 
-func median(rows []placedRow, measure func(placedRow) int) int {
+func quantile(rows []placedRow, measure func(placedRow) int, percent int) int {
 	measures := make([]int, len(rows))
 	for i, r := range rows {
 		measures[i] = measure(r)
 	}
 	slices.Sort(measures)
-	return measures[len(measures)/2]
+	return measures[len(measures)*percent/100]
 }
