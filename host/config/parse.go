@@ -46,8 +46,17 @@ func (d *decoder) parse(content []byte) *node {
 var (
 	syntaxError   = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 	unknownAnchor = regexp.MustCompile(`(?s)^unknown anchor '(.*)' referenced`)
-	indentedByTab = regexp.MustCompile(`^ *\t\s*[^\s#]`)
 )
+
+// slips are causes of invalid YAML that the parser's own words would not reveal.
+var slips = []struct {
+	pattern *regexp.Regexp
+	cause   string
+}{
+	{regexp.MustCompile(`^ *\t\s*[^\s#]`), "this line is indented with a tab; use spaces"},
+	{regexp.MustCompile(`(^ *|:)\x{a0}`), "this line has a no-break space, as copied from a web page; type a plain one"},
+	{regexp.MustCompile("^```"), "this line is a Markdown fence; remove it"},
+}
 
 // explainSyntax rewords the parser's error. Only that for an unknown anchor quotes the file.
 func explainSyntax(err error, content []byte) (line int, cause string) {
@@ -63,11 +72,16 @@ func explainSyntax(err error, content []byte) (line int, cause string) {
 	if strings.Contains(cause, "UTF-") || strings.Contains(cause, "control characters") {
 		return line, "the file is not UTF-8 text; save it as UTF-8"
 	}
-	if strings.Contains(cause, "tab character") || strings.Contains(cause, "cannot start any token") {
-		number := 0
-		for text := range bytes.Lines(content) {
-			if number++; number >= line && indentedByTab.Match(text) {
-				return number, "this line is indented with a tab; use spaces"
+	line = max(line, 1) // the parser leaves out line 1
+	number := 0
+	for text := range bytes.Lines(content) {
+		// The parser may name the line before the fault, or the one after.
+		if number++; number < line-1 || number > line+1 {
+			continue
+		}
+		for _, slip := range slips {
+			if slip.pattern.Match(text) {
+				return number, slip.cause
 			}
 		}
 	}

@@ -42,6 +42,9 @@ var faults = []struct{ text, want string }{
 	{minimal + "---\nmode: development", ":6: a second YAML document"},
 	{minimal + "\ttimeout: 3s", ":6: this line is indented with a tab"},
 	{"sources:\n\tcrm: {}", ":2: this line is indented with a tab"},
+	{"```yaml\n" + minimal + "```", ":1: this line is a Markdown fence"},
+	{"mode:\u00a0production\n" + minimal, ":1: this line has a no-break space"},
+	{minimal + numbered("  s%d_%d:\n", maxSources), ":1: sources: there can be at most 10000"},
 	{minimal + "key: hunter2: x", ":6: this is not valid YAML"},
 	{minimal + "key: hunter2\xe9\n", ": the file is not UTF-8"},
 	{minimal + "key: *hunter2", ":6: an alias has no anchor"},
@@ -125,7 +128,7 @@ func TestAllFaultsComeAtOnceInTheFilesOrder(t *testing.T) {
     timeout: 3
     entity: CUSTOMER
     entity: CUSTOMER
-mode: developement`)
+mode: testing`)
 	var places []string
 	for _, err := range each(err) {
 		places = append(places, strings.Join(strings.Fields(err.Error())[:2], ""))

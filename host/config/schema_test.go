@@ -69,7 +69,7 @@ func TestSchemaRefusesTheWrongShape(t *testing.T) {
 		inSource("timeout: 3"),
 		inSource("max_records: 100001"),
 		inSource("grants: {http: {paths: /}}"),
-		withRule("name: nmae"),
+		withRule("name: surname"),
 		withRule("name: {kind: email, person: {by: id}}"),
 	} {
 		if validate(t, text) == nil {

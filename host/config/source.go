@@ -12,6 +12,8 @@ import (
 	"example.com/scrim/host/field"
 )
 
+const maxSources = 10_000
+
 var (
 	sourceName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
 	digest     = regexp.MustCompile(`^[0-9a-f]{64}$`)
@@ -24,6 +26,10 @@ func (s *Sources) decode(d *decoder, n *node) {
 	members := d.members(n)
 	if len(members) == 0 {
 		d.refuse(n, "there are none; add one, or draft the file with `scrim init`")
+	}
+	if len(members) > maxSources {
+		d.refuse(n, "there can be at most %d; divide them among servers", maxSources)
+		return
 	}
 	for _, member := range members {
 		if !sourceName.MatchString(member.key) {
@@ -39,6 +45,7 @@ func (*Sources) schema() *jsonschema.Schema {
 	return &jsonschema.Schema{
 		Type:                 "object",
 		MinProperties:        new(1),
+		MaxProperties:        new(maxSources),
 		PropertyNames:        &jsonschema.Schema{Pattern: sourceName.String()},
 		AdditionalProperties: schemaOf(reflect.TypeFor[Source]()),
 	}
