@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"example.com/scrim/sdk"
@@ -31,7 +32,7 @@ func (r *rest) Init(settings sdk.Settings) error {
 	if !strings.HasPrefix(r.URL, "/") {
 		return sdk.BadSetting("fetch", "it must be a path such as /v1/customers/{id}; the grant gives the origin")
 	}
-	if r.Method = strings.ToUpper(r.Method); r.Method != "" && r.Method != "GET" && r.Method != "POST" {
+	if r.Method = strings.ToUpper(r.Method); !slices.Contains([]string{"", "GET", "POST"}, r.Method) {
 		return sdk.BadSetting("method", "it must be GET or POST")
 	}
 	return errors.Join(r.Record.compile("record"), r.Total.compile("total"), r.Paging.check())

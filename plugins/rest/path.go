@@ -21,8 +21,10 @@ func (p path) isSet() bool { return p.text != "" }
 
 func (p *path) compile(setting string) error {
 	for remaining, more := p.text, p.isSet(); more; {
-		var name string
-		valid := true
+		var (
+			name  string
+			valid bool
+		)
 		if quoted, ok := strings.CutPrefix(remaining, `"`); ok {
 			name, remaining, valid = strings.Cut(quoted, `"`)
 			remaining, more = strings.CutPrefix(remaining, ".")

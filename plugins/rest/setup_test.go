@@ -62,7 +62,7 @@ func (replies replies) serve(t *testing.T) string {
 			w.Header().Set("Link", link)
 			reply = rest
 		}
-		io.WriteString(w, reply)
+		_, _ = io.WriteString(w, reply)
 	}))
 	t.Cleanup(server.Close)
 	return server.URL

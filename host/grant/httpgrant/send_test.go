@@ -5,7 +5,7 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
-	"io"
+	"fmt"
 	"net"
 	"net/http"
 	"strconv"
@@ -34,10 +34,10 @@ func TestThePluginSeesNoCredentialOrErrorPage(t *testing.T) {
 		case "/denied":
 			http.Error(w, canary, http.StatusUnauthorized)
 		case "/echo":
-			io.WriteString(w, r.Header.Get("Authorization"))
+			_, _ = fmt.Fprint(w, r.Header.Get("Authorization"))
 		default:
 			w.Header()["Link"] = []string{"</a>", "</b>"}
-			io.WriteString(w, "\"raw\"\n\x00"+r.Header.Get("Accept")+r.Header.Get("Accept-Language"))
+			_, _ = fmt.Fprint(w, "\"raw\"\n\x00"+r.Header.Get("Accept")+r.Header.Get("Accept-Language"))
 		}
 	})
 	g := api.open(t, Config{Auth: Auth{Bearer: literal(canary)}, Headers: map[string]string{"accept": "v2"}})
@@ -83,7 +83,7 @@ func TestRepliesAreCappedAfterDecompression(t *testing.T) {
 		size, _ := strconv.Atoi(r.URL.Path[1:])
 		w.Header().Set("Content-Encoding", "gzip")
 		zipped, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
-		zipped.Write(make([]byte, size))
+		_, _ = zipped.Write(make([]byte, size))
 		zipped.Close()
 	}).open(t, Config{})
 	if reply, err := get(t.Context(), g, strconv.Itoa(maxBody), "/{id}"); err != nil || len(reply) < maxBody {
@@ -123,7 +123,7 @@ func TestOnlySafeCallsAreRetriedAndOnlyOnce(t *testing.T) {
 func TestABrokenReplyIsRetriedThenReported(t *testing.T) {
 	api := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		connection, _, _ := http.NewResponseController(w).Hijack()
-		io.WriteString(connection, canary+"\r\n\r\n")
+		_, _ = fmt.Fprint(connection, canary+"\r\n\r\n")
 		connection.Close()
 	})
 	_, err := get(t.Context(), api.open(t, Config{}), "7", "/")
