@@ -10,7 +10,7 @@ var mariadb = &server{
 	driver: "mysql",
 	script: `set -- --datadir="$FOLDER/data" --tmpdir="$FOLDER" --innodb-log-file-size=4M --innodb-buffer-pool-size=16M --innodb-flush-method=nosync
 "$INSTALL" --no-defaults --skip-test-db --skip-name-resolve "$@"
-echo "CREATE USER scrim@'127.0.0.1' IDENTIFIED BY '$PASSWORD'; GRANT ALL ON *.* TO scrim@'127.0.0.1' WITH GRANT OPTION;" >user.sql
+echo "GRANT ALL ON *.* TO scrim@'127.0.0.1' IDENTIFIED BY '$PASSWORD' WITH GRANT OPTION;" >user.sql
 exec "$SERVER" --no-defaults "$@" --bind-address=127.0.0.1 --port="$PORT" --socket=socket --skip-name-resolve \
 	--init-file="$FOLDER/user.sql" --character-set-server=utf8mb4 --default-time-zone=+00:00`,
 	stop: "KILL",

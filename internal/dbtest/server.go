@@ -44,10 +44,9 @@ type server struct {
 }
 
 // watchdog runs a script until its own input ends, and then tidies up.
-const watchdog = `trap '' INT HUP
-sh -c "$SCRIPT" & server=$!
+const watchdog = `sh -c "$SCRIPT" & server=$!
 read -r _
-kill -s "$STOP" $server; wait
+while kill -s "$STOP" $server; do sleep 0.1; done
 rm -rf "$FOLDER"`
 
 // database starts the server if need be, and returns the name of a new database in which setup has run.

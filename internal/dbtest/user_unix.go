@@ -11,11 +11,13 @@ import (
 // startUnprivileged starts cmd, as nobody if this is root, whom PostgreSQL refuses.
 func startUnprivileged(cmd *exec.Cmd) error {
 	const nobody = 65534
+	// A group of its own lets it tidy up after a signal that ends the tests' group.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if os.Geteuid() == 0 {
 		if err := os.Chown(cmd.Dir, nobody, nobody); err != nil {
 			return err
 		}
-		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
 	}
 	return cmd.Start()
 }

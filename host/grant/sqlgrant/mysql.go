@@ -18,11 +18,13 @@ import (
 	"example.com/scrim/host/grant"
 )
 
-// bindMySQL makes each comparison hold for the operands' text too.
+// bindMySQL makes each comparison hold for the operands' text too, with or
+// without the zeros of a ZEROFILL column.
 func bindMySQL(tokens []token) (*statement, error) {
 	tokens, others := rewriteComparisons(tokens, func(c comparison) []token {
 		return slices.Concat(verbatim(" ("), c.column, verbatim(" = "), c.id,
-			verbatim(" AND CONCAT("), c.column, verbatim(") = CONCAT("), c.id, verbatim("))"))
+			verbatim(" AND CONCAT("), c.id, verbatim(") IN (CONCAT("), c.column,
+			verbatim("), NULLIF(TRIM(LEADING '0' FROM "), c.column, verbatim("), '')))"))
 	})
 	if others > 0 {
 		return nil, errors.New("write each use of :id as COLUMN = :id, joined by AND or OR; " +
