@@ -90,8 +90,7 @@ func encodeRecords(result any) ([]byte, error) {
 
 func encodeFailure(err error) []byte {
 	failure := abi.Failure{Code: abi.PluginFailed}
-	var cause *abi.Failure
-	if errors.As(err, &cause) {
+	if cause, ok := errors.AsType[*abi.Failure](err); ok {
 		failure = *cause
 	}
 	failure.Message = err.Error()
@@ -101,8 +100,7 @@ func encodeFailure(err error) []byte {
 
 // settingAtFault finds the name in a decoding error, or returns "".
 func settingAtFault(err error) string {
-	var mismatch *json.UnmarshalTypeError
-	if errors.As(err, &mismatch) {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return mismatch.Field
 	}
 	// encoding/json has no error type for this case.

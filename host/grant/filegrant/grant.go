@@ -2,6 +2,7 @@ package filegrant
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"example.com/scrim/host/fault"
@@ -44,7 +45,7 @@ func (g *files) Prepare(ctx context.Context, plugin grant.Plugin) error {
 		running := g.start(plugin)
 		select {
 		case <-running.done:
-			if running.err != nil {
+			if running.err != nil && !errors.Is(running.err, errChanged) {
 				return running.err
 			}
 		case <-ctx.Done():

@@ -23,8 +23,7 @@ const (
 	bytesPerPage = 64 << 10
 )
 
-// refresh indexes the files that have changed, up to the first that fails. Its
-// error is one that another pass may not meet, and so is not remembered.
+// refresh indexes the files that have changed, up to the first that fails.
 func (g *files) refresh(plugin grant.Plugin) error {
 	room := maxEntries
 	for _, f := range g.list {
@@ -36,21 +35,20 @@ func (g *files) refresh(plugin grant.Plugin) error {
 		if known == nil || !known.version.is(now) || len(known.entries) > room {
 			f.index.Store(nil)
 			known, err = reading{g, f, now}.index(g.open, plugin, room)
-			switch code := fault.Of(err); {
-			case err == nil:
-			case errors.Is(err, errChanged):
-				return nil // whoever waits will start again
-			case code == codeUnreadable, code == fault.Busy, code == fault.Cancelled:
-				return err
-			case code == fault.TimedOut, code == fault.Internal:
+			switch fault.Of(err) {
+			case codeUnreadable, fault.Busy, fault.Cancelled:
+				return err // another pass may fare better, so this is not remembered
+			case fault.TimedOut:
 				return &passError{f.name, err}
 			default:
-				known = &index{version: now, failure: &passError{f.name, err}}
+				if err != nil {
+					known = &index{version: now, failure: &passError{f.name, err}}
+				}
 			}
 			f.index.Store(known)
 		}
 		if known.failure != nil {
-			return nil
+			break // Prepare reports it, unless the file has changed again
 		}
 		room -= len(known.entries)
 	}

@@ -17,32 +17,25 @@ import (
 	"example.com/scrim/internal/scrimtest"
 )
 
-// starter starts the real file plugin with a key.
-type starter func(t *testing.T, key string) *sandbox.Pool
+// filePlugin is compiled by the first test that needs it, and lasts as long as the process.
+var filePlugin *sandbox.Module
 
-func TestFilePlugin(t *testing.T) {
-	engine, err := sandbox.NewEngine(t.Context(), sandbox.Options{CacheDir: filepath.Join(scrimtest.SharedHome(), "filegrant")})
-	must(t, err)
-	defer engine.Close()
-	module, err := engine.Compile(t.Context(), scrimtest.Guest(t, "plugins/file"))
-	must(t, err)
-	defer module.Close()
-	start := func(t *testing.T, key string) *sandbox.Pool {
-		t.Helper()
-		pool, err := module.Start(t.Context(), fmt.Appendf(nil, `{"key":%q}`, key), sandbox.Limits{})
+// start starts the real file plugin.
+func start(t *testing.T, key string) *sandbox.Pool {
+	t.Helper()
+	if filePlugin == nil {
+		engine, err := sandbox.NewEngine(t.Context(), sandbox.Options{CacheDir: filepath.Join(scrimtest.SharedHome(), "filegrant")})
 		must(t, err)
-		t.Cleanup(func() { pool.Close() })
-		return pool
+		filePlugin, err = engine.Compile(t.Context(), scrimtest.Guest(t, "plugins/file"))
+		must(t, err)
 	}
-	for name, test := range map[string]func(*testing.T, starter){
-		"csv-spectrum": testSpectrum, "several files": testSeveralFiles, "many pages": testManyPages,
-		"changes": testChanges, "failure": testFailure,
-	} {
-		t.Run(name, func(t *testing.T) { test(t, start) })
-	}
+	pool, err := filePlugin.Start(t.Context(), fmt.Appendf(nil, `{"key":%q}`, key), sandbox.Limits{})
+	must(t, err)
+	t.Cleanup(func() { pool.Close() })
+	return pool
 }
 
-func testSpectrum(t *testing.T, start starter) {
+func TestCSVSpectrumReadsRight(t *testing.T) {
 	dir := scrimtest.Data(t, "csv-spectrum")
 	names, _ := filepath.Glob(filepath.Join(dir, "csvs", "*.csv"))
 	if len(names) == 0 {
@@ -69,7 +62,7 @@ func testSpectrum(t *testing.T, start starter) {
 	}
 }
 
-func testSeveralFiles(t *testing.T, start starter) {
+func TestSeveralFilesMakeOneSource(t *testing.T) {
 	s := open(t, start(t, "id"), "a.csv", "id,n\n007,a\n7,b\n007,c\n", "b.tsv", "n\tid\nd\t007\n", "c.jsonl", `{"id":"007"} {"id":7}`)
 	s.expect("007", 9, `{"records":[{"id":"007","n":"a"},{"id":"007","n":"c"},{"n":"d","id":"007"},{"id":"007"}]}`)
 	s.expect("007", 1, `{"records":[{"id":"007","n":"a"}],"more":true,"total":4}`)
@@ -82,14 +75,14 @@ func testSeveralFiles(t *testing.T, start starter) {
 	}
 }
 
-func testManyPages(t *testing.T, start starter) {
+func TestTheLargestPagesFitAReply(t *testing.T) {
 	// The shortest rows make the largest pages.
 	s := open(t, start(t, "id"), "a.csv", "id\n"+strings.Repeat("1\n", 270_000)+"2")
 	s.expect("1", 1, `{"records":[{"id":"1"}],"more":true,"total":270000}`)
 	s.expect("2", 1, `{"records":[{"id":"2"}]}`)
 }
 
-func testChanges(t *testing.T, start starter) {
+func TestChangesArePickedUp(t *testing.T) {
 	s := open(t, start(t, "id"), "a.csv", "id,n\n1,a\n2,b\n")
 	s.expect("1", 1, `{"records":[{"id":"1","n":"a"}]}`)
 
@@ -120,7 +113,7 @@ func testChanges(t *testing.T, start starter) {
 	s.expect("2", 1, `{"records":[{"id":"2","n":"b"}],"more":true,"total":2}`)
 }
 
-func testFailure(t *testing.T, start starter) {
+func TestFailureStandsUntilTheFileChanges(t *testing.T) {
 	s := open(t, start(t, "id"), "a.csv", "id,n\n1,a\n2,Murphy, Pat\n")
 	for range 2 {
 		_, err := s.fetch("1", 1)

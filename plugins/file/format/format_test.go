@@ -114,6 +114,7 @@ var cases = map[string]struct {
 	"open quote.csv":        {content: "id,a\n1,\"x\n2,y\n", want: "BAD_SYNTAX 2"},
 	"quote in a quote.csv":  {content: "id,a\n1,\"x\n2,\"y\"\n", want: "BAD_SYNTAX 2"},
 	"two stray quotes.csv":  {content: "id,a,b\n1,\"x,p\n2,y,q\n3,5\",r\n", want: "STRAY_QUOTE 2"},
+	"quoted keys.csv":       {content: "id\n\"1\n2\"\n", want: "STRAY_QUOTE 2"},
 	"rows in a cell.csv":    {Settings{Multiline: true}, "id,a\n1,\"x\n2,y\"\n", `1={"id":"1","a":"x\n2,y"}`},
 	"two separators.csv":    {content: "id,a;id\n1,2;3\n", want: "AMBIGUOUS_FORMAT 1"},
 	"chosen separator.csv":  {Settings{Separator: ";"}, "id,a;id\n1,2;3\n", `3={"id,a":"1,2","id":"3"}`},

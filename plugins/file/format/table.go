@@ -89,7 +89,7 @@ func appendString(to []byte, text string) []byte {
 // rows. That is what two stray quotes in one column look like.
 func (l layout) swallowsRow(text, key []byte) bool {
 	lines := bytes.FieldsFunc(text, func(c rune) bool { return c == '\r' || c == '\n' })
-	if len(l.names) == 1 || bytes.Count(lines[0], []byte{l.separator}) < len(l.names)-1 {
+	if bytes.Count(lines[0], []byte{l.separator}) < len(l.names)-1 {
 		return false
 	}
 	var other row
