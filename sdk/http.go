@@ -14,37 +14,71 @@ type HTTPRequest = abi.HTTPRequest
 
 // HTTPResponse is the API's answer.
 type HTTPResponse struct {
-	abi.HTTPResponse
+	Status int
 	// Body is empty unless the status is a success.
 	Body []byte
-}
-
-// Fills encoding/json's caches before the snapshot, rather than in every call.
-func init() {
-	_, _ = json.Marshal(HTTPRequest{})
-	_, _ = decodeHTTP([]byte(`{"status":0,"header":{"":""}}`))
+	// line is an abi.HTTPResponse, which most calls never need to decode.
+	line []byte
 }
 
 // HTTP sends a request through the http grant. The body must be nil unless the
 // method is POST and the grant has no body of its own. Any status is a
 // response; an error is an *abi.Failure. Package transport offers the same to net/http.
 func HTTP(request HTTPRequest, body []byte) (HTTPResponse, error) {
-	line, err := json.Marshal(request)
-	if err != nil {
-		return HTTPResponse{}, &abi.Failure{Code: abi.PluginFailed, Message: err.Error()}
-	}
-	reply, err := guest.Grant(abi.GrantHTTP, append(append(line, '\n'), body...))
+	reply, err := guest.Grant(abi.GrantHTTP, append(encodeHTTP(request), body...))
 	if err != nil {
 		return HTTPResponse{}, err
 	}
-	return decodeHTTP(reply)
+	var response HTTPResponse
+	response.line, response.Body, _ = bytes.Cut(reply, []byte("\n"))
+	for _, digit := range response.line[len(`{"status":`):][:3] {
+		response.Status = 10*response.Status + int(digit-'0')
+	}
+	return response, nil
 }
 
-func decodeHTTP(reply []byte) (HTTPResponse, error) {
-	line, body, _ := bytes.Cut(reply, []byte("\n"))
-	response := HTTPResponse{Body: body}
-	err := json.Unmarshal(line, &response.HTTPResponse)
-	return response, err
+// encodeHTTP writes the request's line without reflection, which in a guest would cost more than the rest of a small call.
+func encodeHTTP(request HTTPRequest) []byte {
+	line := appendString(append(make([]byte, 0, 256), `{"method":`...), request.Method)
+	line = appendString(append(line, `,"url":`...), request.URL)
+	line = appendObject(append(line, `,"header":`...), request.Header, appendString)
+	line = appendObject(append(line, `,"params":`...), request.Params, func(line []byte, value json.RawMessage) []byte {
+		return append(line, bytes.TrimSpace(value)...)
+	})
+	return append(line, "}\n"...)
+}
+
+func appendObject[V any](line []byte, members map[string]V, appendValue func([]byte, V) []byte) []byte {
+	line = append(line, '{')
+	for name, value := range members {
+		line = append(appendValue(append(appendString(line, name), ':'), value), ',')
+	}
+	return append(bytes.TrimSuffix(line, []byte(",")), '}')
+}
+
+func appendString(line []byte, text string) []byte {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c == '"' || c == '\\' {
+			quoted, _ := json.Marshal(text) // a string always encodes
+			return append(line, quoted...)
+		}
+	}
+	return append(append(append(line, '"'), text...), '"')
+}
+
+// Headers returns the few headers that the host passes on, under their canonical names.
+func (r HTTPResponse) Headers() map[string]string {
+	var decoded abi.HTTPResponse
+	_ = json.Unmarshal(r.line, &decoded) // the host wrote it
+	return decoded.Header
+}
+
+// Header returns the header with a canonical name such as Link, or "".
+func (r HTTPResponse) Header(name string) string {
+	if !bytes.Contains(r.line, []byte(name)) {
+		return ""
+	}
+	return r.Headers()[name]
 }
 
 // Err returns nil for a success, ErrNoData for 404 and 410, and otherwise the

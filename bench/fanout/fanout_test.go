@@ -112,6 +112,7 @@ func timeCalls(b *testing.B, call func()) {
 		times = append(times, time.Since(start))
 	}
 	slices.Sort(times)
+	b.ReportMetric(1000*times[0].Seconds(), "min-ms")
 	b.ReportMetric(1000*times[len(times)/2].Seconds(), "p50-ms")
 	b.ReportMetric(1000*times[len(times)*9/10].Seconds(), "p90-ms")
 }

@@ -35,7 +35,7 @@ func (r *rest) read(at position) (page, error) {
 	if !gjson.Valid(text) {
 		return page{}, &abi.Failure{Code: abi.BadSyntax}
 	}
-	p := page{reply: gjson.Parse(text), link: nextLink(response.Header["Link"])}
+	p := page{reply: gjson.Parse(text), link: nextLink(response.Header("Link"))}
 	p.found = r.Record.in(p.reply)
 	shaped := p.split()
 	switch {

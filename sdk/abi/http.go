@@ -17,6 +17,7 @@ type HTTPRequest struct {
 
 // HTTPResponse is the first line of the reply. The raw body follows it, if the status is a success.
 type HTTPResponse struct {
+	// Status comes first and has three digits, so a plugin can read it without a JSON parser.
 	Status int `json:"status"`
 	// Header holds the few headers that the host passes on, under their canonical names.
 	Header map[string]string `json:"header,omitempty"`

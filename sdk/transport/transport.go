@@ -42,7 +42,7 @@ func (Grant) RoundTrip(r *http.Request) (*http.Response, error) {
 		Header: http.Header{}, Request: r,
 		Body: io.NopCloser(bytes.NewReader(answer.Body)), ContentLength: int64(len(answer.Body)),
 	}
-	for name, value := range answer.Header {
+	for name, value := range answer.Headers() {
 		response.Header.Set(name, value)
 	}
 	return response, nil

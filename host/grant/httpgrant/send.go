@@ -132,6 +132,9 @@ func (a *api) exchange(ctx context.Context, r request) (response, error) {
 		return response{}, explain(ctx, err)
 	}
 	defer incoming.Body.Close()
+	if incoming.StatusCode < http.StatusOK || incoming.StatusCode > 999 {
+		return response{}, errNoReply
+	}
 	answer := response{status: incoming.StatusCode, header: incoming.Header}
 	if answer.status/100 != 2 {
 		_, _ = io.CopyN(io.Discard, incoming.Body, drained) // at worst the connection is not reused
