@@ -93,18 +93,14 @@ func (r *rule) label() string {
 
 // orderAddresses puts the parts of each address in one order, since they are joined as declared.
 func (s *source) orderAddresses() {
-	var addresses []*rule
-	for _, r := range s.rules {
-		if r.Kind == field.Address {
-			addresses = append(addresses, r)
-		}
+	isAddress := func(r *rule) bool { return r.Kind == field.Address }
+	first := slices.IndexFunc(s.rules, isAddress)
+	if first < 0 {
+		return
 	}
+	addresses := slices.DeleteFunc(slices.Clone(s.rules), func(r *rule) bool { return !isAddress(r) })
 	slices.SortStableFunc(addresses, func(a, b *rule) int {
 		return cmp.Or(cmp.Compare(a.Role, b.Role), slices.Index(guess.AddressParts, a.Part)-slices.Index(guess.AddressParts, b.Part))
 	})
-	for i, r := range s.rules {
-		if r.Kind == field.Address {
-			s.rules[i], addresses = addresses[0], addresses[1:]
-		}
-	}
+	s.rules = slices.Insert(slices.DeleteFunc(s.rules, isAddress), first, addresses...)
 }

@@ -25,13 +25,17 @@ type file struct {
 
 // clarity is higher for a file that says by itself whom it is about.
 func (f *file) clarity() int {
-	if guess.PartyIn(f.Name) != "" {
+	_, key, _ := f.subject(nil)
+	_, owner := f.ownerKey(nil)
+	switch {
+	case key == nil:
+		return 0
+	case guess.PartyIn(f.Name) != "":
+		return 3
+	case owner != nil:
 		return 2
 	}
-	if _, key := f.ownerKey(nil); key != nil {
-		return 1
-	}
-	return 0
+	return 1
 }
 
 // keyOf returns the top-level column that is the id of the given thing, or a bare id for "".
@@ -91,7 +95,7 @@ func (f *file) subject(known []*source) (entity string, key *catalog.Column, own
 
 // sharesPeopleWith reports whether a source and a file give one email address the same id.
 func (s *source) sharesPeopleWith(f *file, key *catalog.Column) bool {
-	if s.list != "" || s.match == nil {
+	if s.list != "" || s.via != "" {
 		return false
 	}
 	ids := idsByEmail(s.rules, s.match)
@@ -118,12 +122,36 @@ func idsByEmail(rules []*rule, key *catalog.Column) map[string]string {
 	return ids
 }
 
+// joinByEmail finds the source through which a file with no ids can be reached, by an email address that both hold.
+func (f *file) joinByEmail(known []*source) (entity string, key *catalog.Column, via string) {
+	isEmail := func(r *rule) bool { return r.Kind == field.Email && !r.Other && !r.Aside && !r.column.Repeated }
+	rules := guessRules(f.Columns, guess.Setting{Table: f.Name})
+	own := slices.IndexFunc(rules, func(r *rule) bool { return isEmail(r) && !r.column.Inner })
+	if own < 0 {
+		return "", nil, ""
+	}
+	key = rules[own].column
+	isShared := func(email string) bool { return email != "" && slices.Contains(key.Values, email) }
+	for _, s := range known {
+		for _, r := range s.rules {
+			if s.list == "" && isEmail(r) && slices.ContainsFunc(r.column.Values, isShared) {
+				return s.entity, key, s.name + "." + r.column.Path
+			}
+		}
+	}
+	return "", nil, ""
+}
+
 func (d *Draft) addFile(f *file) error {
 	entity, key, own := f.subject(d.sources)
+	var via string
 	if key == nil {
-		return errNoKey
+		if entity, key, via = f.joinByEmail(d.sources); key == nil {
+			return errNoKey
+		}
+		own = true
 	}
-	s := &source{name: sourceName(f.Name), entity: entity, party: guess.PartyOf(entity), match: key, unnamed: f.Unnamed}
+	s := &source{name: sourceName(f.Name), entity: entity, party: guess.PartyOf(entity), match: key, via: via, unnamed: f.Unnamed}
 	rowParty := cmp.Or(s.party, guess.Person)
 	if !own && (f.reply == nil || f.reply.List) || f.reply == nil && repeats(key) {
 		s.list = s.name

@@ -103,8 +103,7 @@ func (d *Draft) readServer(ctx context.Context, variable string) error {
 	if !variableName.MatchString(variable) {
 		return errors.New("env: takes the name of a variable, with no $, and not the DSN itself")
 	}
-	ref := secret.Ref{Env: variable}
-	dsn, err := ref.Resolve("")
+	dsn, err := secret.Ref{Env: variable}.Resolve("")
 	if err != nil {
 		return err
 	}
@@ -115,10 +114,16 @@ func (d *Draft) readServer(ctx context.Context, variable string) error {
 	if err := d.readDatabase(ctx, database{driver: driver, variable: variable}, dsn, grant.Site{}); err != nil {
 		return err
 	}
-	if (sqlgrant.Config{Driver: driver, DSN: ref, Fetch: "SELECT 1 FROM t WHERE id = :id"}).Check(grant.Site{LocalOnly: true}) != nil {
+	d.noteIfRemote(variable)
+	return nil
+}
+
+// noteIfRemote asks the grant whether development mode would refuse a database. It does not connect.
+func (d *Draft) noteIfRemote(variable string) {
+	probe := sqlgrant.Config{DSN: secret.Ref{Env: variable}, Fetch: "SELECT 1 FROM t WHERE id = :id"}
+	if probe.Check(grant.Site{LocalOnly: true}) != nil {
 		d.remote = append(d.remote, variable)
 	}
-	return nil
 }
 
 func (d *Draft) readDatabase(ctx context.Context, from database, dsn string, site grant.Site) error {

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -38,10 +39,10 @@ func (d *Draft) addDatabase(db database, tables []*catalog.Table) error {
 		return errors.New("no readable table has a key of one column, by which to ask for a subject")
 	}
 	used := map[*catalog.Table]bool{}
-	for _, t := range tables {
-		if _, isSubject := s.subjects[t]; !isSubject {
-			continue
-		}
+	subjects := slices.DeleteFunc(slices.Clone(tables), func(t *catalog.Table) bool { return !s.isSubject(t) })
+	// The first entity to use a table gets the plain name for its source.
+	slices.SortStableFunc(subjects, func(a, b *catalog.Table) int { return cmp.Compare(s.subjects[b], s.subjects[a]) })
+	for _, t := range subjects {
 		for _, r := range s.routes(t) {
 			r.source = s.newSource(r, t)
 			r.source.access = sqlAccess{db, r.statement(catalog.Dialects[db.driver], s.keys)}
@@ -70,25 +71,26 @@ func (s *schema) routes(subject *catalog.Table) []*route {
 	root := &route{table: subject}
 	routes := []*route{root}
 	for _, link := range subject.Links {
-		if _, isSubject := s.subjects[link.Target]; !isSubject && isAddressBook(link.Target) {
+		if !s.isSubject(link.Target) && isAddressBook(link.Target) {
 			routes = append(routes, &route{
 				table: link.Target, parent: root, own: link.To, theirs: link.From,
 				depth: maxDepth, guessed: link.Guessed, role: roleOf(link), // others' rows may point to the same address
 			})
 		}
 	}
-	reachedFrom := map[*catalog.Table]*route{}
+	seen := map[*catalog.Table]bool{}
 	for i := 0; i < len(routes); i++ {
 		parent := routes[i]
 		for _, ref := range s.incoming[parent.table] {
 			if parent.depth == maxDepth || len(routes) >= maxSources {
 				break
 			}
-			_, isSubject := s.subjects[ref.table]
-			if first := reachedFrom[ref.table]; isSubject || first != nil && (first != parent || parent != root) || guess.IsAudit(ref.From[0].Name) {
+			// Only the subject may have two links from one table, as a sender and as a recipient.
+			reached := seen[ref.table] && parent != root
+			if reached || s.isSubject(ref.table) || guess.IsAudit(ref.From[0].Name) {
 				continue
 			}
-			reachedFrom[ref.table] = parent
+			seen[ref.table] = true
 			routes = append(routes, &route{
 				table: ref.table, parent: parent, own: ref.From, theirs: ref.To, depth: parent.depth + 1,
 				guessed: ref.Guessed, role: roleOf(ref.Link), shared: parent.shared || s.isShared(ref, subject),
@@ -146,7 +148,7 @@ func (r *route) comments(src *source) (comments []string) {
 	if r.guessed {
 		comments = append(comments, fmt.Sprintf("No foreign key says that %s refers to %s; check that it does.", r.own[0].Path, field.Quote(r.parent.table.Name)))
 	}
-	if left := len(r.table.Columns) - len(src.rules); left > 0 {
+	if len(src.rules) < len(r.table.Columns) {
 		comments = append(comments, "Binary columns are not fetched.")
 	}
 	return comments

@@ -176,16 +176,20 @@ func (s *schema) origin(t *catalog.Table, column *catalog.Column) (*catalog.Tabl
 	return t, column
 }
 
+func (s *schema) isSubject(t *catalog.Table) bool {
+	_, found := s.subjects[t]
+	return found
+}
+
 func (s *schema) isSubjectKey(t *catalog.Table, column *catalog.Column) bool {
-	_, isSubject := s.subjects[t]
-	return isSubject && column == s.keys[t]
+	return s.isSubject(t) && column == s.keys[t]
 }
 
 // applyKeys overrules the guess at a column that keys or links explain.
 func (s *schema) applyKeys(t *catalog.Table, r *rule) {
 	table, column := s.origin(t, r.column)
 	switch linked := column != r.column; {
-	case r.IsPersonal(), r.Kind == field.Secret, r.Kind == field.Special && (linked || column != s.keys[t]):
+	case r.IsPersonal() && (!linked || column.Type != guess.Number), r.Kind == field.Secret, r.Kind == field.Special && (linked || column != s.keys[t]):
 	case s.isSubjectKey(table, column):
 		*r = rule{Guess: guess.Guess{Kind: field.Ref}, column: r.column, domain: s.labels[table]}
 	case linked && (r.Kind == field.Public || r.Kind == field.Date): // a code, such as a currency's, from a lookup table

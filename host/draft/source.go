@@ -23,6 +23,8 @@ type source struct {
 	access       access
 	// match is the column that holds the subject's id, if there is one.
 	match *catalog.Column
+	// via is the source and field whose value match holds instead, if it is set.
+	via string
 
 	list         string
 	parent       *source
@@ -66,7 +68,7 @@ func guessRules(columns []*catalog.Column, in guess.Setting) []*rule {
 func (s *source) classify(table string, columns []*catalog.Column, rowParty guess.Party) {
 	s.rules = guessRules(columns, guess.Setting{Table: table, Entity: s.entity, Party: rowParty})
 	for _, r := range s.rules {
-		r.Other = r.Other || r.Kind.IsName() && (s.list != "" || r.column.Repeated)
+		r.Other = r.Other || r.Kind.IsName() && (s.list != "" || r.column.Repeated || r.Role != "")
 		switch {
 		case r.column == s.match && !r.IsPersonal():
 			r.Guess = guess.Guess{Kind: field.ID}

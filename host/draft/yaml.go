@@ -64,6 +64,9 @@ func (s *source) write(w *writer) {
 	if s.match != nil {
 		w.line(2, "match: "+scalar(s.match.Path))
 	}
+	if s.via != "" {
+		w.line(2, "via: "+scalar(s.via))
+	}
 	if s.list != "" {
 		s.writeList(w)
 	}

@@ -17,7 +17,7 @@ const (
 	// sampleRows is how many rows are read from each end of a table.
 	sampleRows = 100
 	// sampleTime bounds a view that must be computed whole.
-	sampleTime = 2 * time.Second
+	sampleTime = 5 * time.Second
 )
 
 type tableName struct{ schema, name string }

@@ -101,7 +101,7 @@ var typeNames = []struct {
 	{guess.Binary, regexp.MustCompile(`(?i)blob|binary|bytea|image`)},
 	{guess.Bool, regexp.MustCompile(`(?i)bool`)},
 	{guess.Time, regexp.MustCompile(`(?i)date|time`)},
-	{guess.Number, regexp.MustCompile(`(?i)int(eger)?\d*\b|serial|^num|dec|real|floa|doub|money`)},
+	{guess.Number, regexp.MustCompile(`(?i)int(eger)?\d*\b|serial|^num|dec|real|float|double|money`)},
 }
 
 func typeOf(declared string) guess.Type {

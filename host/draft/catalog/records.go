@@ -77,7 +77,9 @@ func (t *Table) addMembers(at place, objects []*record.Value) {
 		}
 	}
 	for _, name := range names {
-		if values := members[name]; values != nil && (at.depth == 0 || guess.IsKnown(name) || isEverywhere(values)) {
+		// An inner object may be a map, and ann.price has a known word in it.
+		known := guess.IsWhollyKnown(name) || at.depth == 0 && guess.IsKnown(name)
+		if values := members[name]; values != nil && (known || isEverywhere(values)) {
 			t.add(at.member(field.Quote(name), name), values)
 		} else {
 			t.Unnamed++
@@ -88,7 +90,7 @@ func (t *Table) addMembers(at place, objects []*record.Value) {
 // isEverywhere reports whether enough records have a member for its name to be none's own.
 func isEverywhere(values []*record.Value) bool {
 	const enough = 3
-	return len(values) >= enough && !hasType(values, record.Null)
+	return len(values) >= enough && !slices.ContainsFunc(values, func(v *record.Value) bool { return v.Key == "" })
 }
 
 // isMap reports whether the objects' keys are data, as in {"ann@example.org": {…}}.
@@ -101,7 +103,7 @@ func isMap(names []string, objects []*record.Value) bool {
 		switch {
 		case guess.IsData(name):
 			data++
-		case guess.IsKnown(name) && guess.IsFieldName(name):
+		case guess.IsWhollyKnown(name):
 			known++
 		}
 	}
@@ -175,7 +177,7 @@ func payload(object *record.Value) (inner *record.Value) {
 		case member.IsLeaf(), member.Type == record.List && !hasType(items([]*record.Value{member}), record.Object):
 		case IsWrapper(member.Key):
 			inner = member
-		case inner == nil && guess.IsKnown(member.Key) && guess.IsFieldName(member.Key):
+		case inner == nil && guess.IsWhollyKnown(member.Key) && guess.IsFieldName(member.Key):
 			inner = member
 		}
 	}

@@ -37,14 +37,18 @@ func Words(name string) []string {
 // Label turns a name into an entity type or a key's domain: InvoiceLines gives
 // INVOICE_LINE. It is empty for a name with no Latin letters.
 func Label(name string) string {
-	words := Words(name)
-	if len(words) > 1 && slices.Contains([]string{"tbl", "tb", "t"}, words[0]) {
-		words = words[1:]
-	}
+	words := withoutPrefix(Words(name))
 	if last := len(words) - 1; last >= 0 && inflected(words[last]).isParty() {
 		words[last] = inflected(words[last]).text
 	}
 	return label(words)
+}
+
+func withoutPrefix(words []string) []string {
+	if len(words) > 1 && slices.Contains([]string{"tbl", "tb", "t"}, words[0]) {
+		return words[1:]
+	}
+	return words
 }
 
 func label(words []string) string {
@@ -55,8 +59,8 @@ func label(words []string) string {
 
 // Plural turns a name into a list's: InvoiceLine gives invoice_lines.
 func Plural(name string) string {
-	words := split(name)
-	if last := len(words) - 1; last >= 0 && words[last][0] >= 'a' && !strings.HasSuffix(words[last], "en") {
+	words := withoutPrefix(split(name))
+	if last := len(words) - 1; last >= 0 && label(words[last:]) != "" && !strings.HasSuffix(words[last], "en") {
 		words[last] = flect.Pluralize(words[last])
 	}
 	return strings.ToLower(label(words))
@@ -109,12 +113,20 @@ func KeyOf(column string) (of string, isKey bool) {
 
 // IsAudit reports whether a column says who touched a row, as created_by does, and not whom it is about.
 func IsAudit(column string) bool {
-	return slices.ContainsFunc(read(column), func(t term) bool { return t.text == "by" || t.is("event") })
+	return slices.ContainsFunc(read(column), func(t term) bool {
+		return slices.Contains([]string{"created", "updated", "modified", "deleted"}, t.text)
+	})
 }
 
 // IsKnown reports whether a name has a term of the vocabulary, and so is likely a field's name and not data.
 func IsKnown(name string) bool {
 	return slices.ContainsFunc(read(name), func(t term) bool { return t.sense != "" })
+}
+
+// IsWhollyKnown reports whether every word of a name is of the vocabulary.
+func IsWhollyKnown(name string) bool {
+	ts := read(name)
+	return len(ts) > 0 && !ts.has("")
 }
 
 var (

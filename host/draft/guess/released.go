@@ -6,8 +6,6 @@ import (
 	"example.com/scrim/host/field"
 )
 
-// This file holds the only guesses that let a value through.
-
 // isPlain reports whether every term of the name is understood: order_status
 // is, but the status of something unknown could be anything.
 func (e evidence) isPlain() bool {
@@ -45,6 +43,7 @@ func (e evidence) text() Guess {
 }
 
 func (e evidence) category() Guess {
+	const enoughToRepeat = 20
 	head := e.name.last()
 	switch {
 	case !e.isPlain():
@@ -60,8 +59,8 @@ func (e evidence) category() Guess {
 		return e.text()
 	case e.values.holdsProse():
 		return drop("may be free text: text")
-	case head.is("label") && !e.values.repeats():
-		return drop("may identify somebody: key, or public if it is a category")
+	case !e.values.repeats() && (head.is("label") || len(e.values) >= enoughToRepeat && !e.values.all(number)):
+		return drop("public if it is a category, which its values do not show")
 	case e.sensitive && head.text != "status" && e.stored == Text && e.Party == Nobody:
 		return Guess{Kind: field.Special, Note: "may be about health or the like"}
 	}

@@ -102,7 +102,7 @@ func (s sample) holdsContact() bool {
 // holdsNames goes by shape, which "In Progress" shares, so it lets off values made of known words.
 func (s sample) holdsNames() bool {
 	names := slices.DeleteFunc(s.distinct(), func(value string) bool { return !personName.MatchString(value) || IsKnown(value) })
-	return 2*len(names) > len(s.distinct())
+	return 4*len(names) > len(s.distinct())
 }
 
 func (s sample) holdsProse() bool {

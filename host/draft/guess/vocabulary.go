@@ -72,14 +72,15 @@ func compound(word string) terms {
 		if head.sense == "" {
 			continue
 		}
-		if stem := inflected(word[:cut]); stem.sense != "" || len(head.text) >= shortestAlone {
+		stem := inflected(word[:cut])
+		if len(head.text) >= shortestAlone || stem.sense != "" && (len(word) > len("report") || head.is("key")) {
 			return terms{head, stem}
 		}
 	}
 	return terms{{text: word}}
 }
 
-// inflected looks a word up, also without the endings of Kunden, Rechnungs- and clientes.
+// inflected looks a word up, also without the endings of Kunden and Rechnungs-.
 func inflected(word string) term {
 	const shortestStem = 5
 	for _, ending := range []string{"", "n", "en", "s", "e"} {
