@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -28,7 +29,7 @@ const (
 func TestTheUpstreamsWordsReachNoReplyOrLog(t *testing.T) {
 	elsewhere := replies{}.serve(t) + "/" + canary
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch strings.Split(r.URL.Path, "/")[2] {
+		switch path.Base(path.Dir(r.URL.Path)) {
 		case "denied":
 			http.Error(w, r.Header.Get("Authorization"), http.StatusUnauthorized)
 		case "echo":
