@@ -27,6 +27,7 @@ Example:
 
 type commands struct {
 	Demo    demoCommand    `cmd:"" help:"Serve MCP on stdio over three built-in sample sources."`
+	Init    initCommand    `cmd:"" help:"Draft scrim.yaml from a database, a data file or a sample reply."`
 	Check   checkCommand   `cmd:"" help:"Test a configuration, and show what becomes of each field."`
 	Serve   serveCommand   `cmd:"" help:"Serve MCP over the configured sources."`
 	Call    callCommand    `cmd:"" help:"Call one tool and print its result."`
