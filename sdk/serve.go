@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/scrim/sdk/abi"
+	"example.com/scrim/sdk/internal/guest"
 )
 
 // server turns the ABI's operations into calls of a plugin's methods.
@@ -45,7 +46,7 @@ func (s server[R]) serve(op abi.Op, request []byte) (abi.Status, []byte) {
 func (s server[R]) init(settings Settings) error {
 	// encoding/json builds a cache for each type that it meets. Built now, the
 	// caches are part of the snapshot; built later, they are built in every call.
-	_, _ = fetch([]byte(`{"entity":"","id":"","limit":1}`), func(*Request) (zero R, _ error) { return zero, nil })
+	_, _ = fetch([]byte(`{"id":""}`), func(*Request) (zero R, _ error) { return zero, nil })
 
 	if plugin, ok := s.plugin.(Initialiser); ok {
 		return plugin.Init(settings)
@@ -54,8 +55,8 @@ func (s server[R]) init(settings Settings) error {
 }
 
 func fetch[R any](request []byte, answer func(*Request) (R, error)) ([]byte, error) {
-	var asked abi.FetchRequest
-	if err := json.Unmarshal(request, &asked); err != nil {
+	asked, err := guest.DecodeFetch(request)
+	if err != nil {
 		return nil, err
 	}
 	result, err := answer(&Request{Entity: asked.Entity, ID: asked.ID, Limit: asked.Limit})
