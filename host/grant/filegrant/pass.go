@@ -48,7 +48,7 @@ func (g *files) refresh(plugin grant.Plugin) error {
 			f.index.Store(known)
 		}
 		if known.failure != nil {
-			break // Prepare reports it, unless the file has changed again
+			return nil //nolint:nilerr // Prepare reports it, unless the file has changed again
 		}
 		room -= len(known.entries)
 	}
