@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"example.com/scrim/host/fault"
@@ -36,7 +37,7 @@ func (a *access) Use(ctx context.Context, call grant.Call, request []byte) ([]by
 		out.reset()
 		return c.query(ctx, st, call.ID, out)
 	})
-	if err == nil || errors.Is(err, errAbandoned) {
+	if err == nil || out.more {
 		return out.finish(), nil
 	}
 	err = a.explain(ctx, err)
@@ -79,10 +80,11 @@ func (a *access) Close() error {
 
 // explain is the only way out for an error, so that no driver's text passes.
 func (a *access) explain(ctx context.Context, err error) error {
-	switch {
+	switch deadline, limited := ctx.Deadline(); {
 	case fault.Of(err) != fault.Internal:
 		return err
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+	// A dial can see the deadline pass before ctx does.
+	case errors.Is(ctx.Err(), context.DeadlineExceeded), limited && !time.Now().Before(deadline):
 		return fault.TimedOut
 	case ctx.Err() != nil:
 		return fault.Cancelled

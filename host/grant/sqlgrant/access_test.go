@@ -1,3 +1,4 @@
+//nolint:thelper // the functions given to onEach are tests
 package sqlgrant
 
 import (
@@ -22,6 +23,9 @@ func TestRowsStopAtTheLimit(t *testing.T) {
 			expect(t, g, "16", want)
 			expect(t, g, "17", noRecords)
 		}
+		g := db.open(t, "SELECT a.name FROM people a, people b, people c, people d, people e WHERE a.id = :id LIMIT 5000")
+		expect(t, g, "16", `{"records":[{"name":"Ada"},{"name":"Ada"},{"name":"Ada"}],"more":true}`)
+		expect(t, g, "17", noRecords)
 	})
 }
 
@@ -43,6 +47,10 @@ func TestRowsStopAtTheByteCap(t *testing.T) {
 		}
 		expect(t, g, "3", noRecords)
 	})
+}
+
+func TestAHugeValueDoesNotExhaustSQLite(t *testing.T) {
+	expectFailure(t, newDatabase(t, SQLite, people).config("SELECT randomblob(500000000) FROM people WHERE id = :id"), errTooLarge)
 }
 
 func TestAPluginRunsOnlyTheNamedStatementsForItsSubject(t *testing.T) {

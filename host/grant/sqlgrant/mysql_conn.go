@@ -117,8 +117,9 @@ func (c *mysqlConn) read(rows driver.Rows, out *records) error {
 	}
 	types := rows.(driver.RowsColumnTypeDatabaseTypeName)
 	row := make([]driver.Value, len(keys))
-	// A statement's own LIMIT overrides the session's.
-	for range c.limit + 1 {
+	// A statement's own LIMIT overrides the session's. Reading some surplus costs less than connecting again.
+	const surplus = 1000
+	for range c.limit + surplus {
 		if err := rows.Next(row); errors.Is(err, io.EOF) {
 			return rows.Close()
 		} else if err != nil {

@@ -66,6 +66,8 @@ func (f sqliteFile) connect(context.Context) (conn, error) {
 	if err != nil {
 		return nil, err
 	}
+	// This SQLite panics when a connection needs more than 256 MiB.
+	db.Limit(sqlite3.LIMIT_LENGTH, 4*maxReplyBytes)
 	// The call's deadline ends a wait for a writer sooner.
 	if err := db.BusyTimeout(time.Hour); err != nil {
 		db.Close()
@@ -86,6 +88,8 @@ func (sqliteFile) explain(err error) error {
 		return errNoFile
 	case errors.Is(err, sqlite3.NOTADB), errors.Is(err, sqlite3.CORRUPT):
 		return errNotSQLite
+	case errors.Is(err, sqlite3.TOOBIG):
+		return errTooLarge
 	case strings.Contains(message, "no such table"):
 		return errNoTable
 	case strings.Contains(message, "no such column"):
