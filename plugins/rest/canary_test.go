@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -29,7 +28,7 @@ const (
 func TestTheUpstreamsWordsReachNoReplyOrLog(t *testing.T) {
 	elsewhere := replies{}.serve(t) + "/" + canary
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch path.Base(path.Dir(r.URL.Path)) {
+		switch strings.TrimSuffix(strings.TrimPrefix(r.URL.Path, "/CANARY/"), "/7") {
 		case "denied":
 			http.Error(w, r.Header.Get("Authorization"), http.StatusUnauthorized)
 		case "echo":
