@@ -37,15 +37,22 @@ func (c callCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	open := configFlag{cmp.Or(c.Config, defaultConfig)}.openForDevelopment
-	if c.Demo {
-		open = openDemo
-	}
-	g, err := open(ctx, log)
+	g, err := c.open(ctx, log)
 	if err != nil {
 		return err
 	}
 	return errors.Join(c.call(ctx, g, arguments), g.Close())
+}
+
+func (c callCommand) open(ctx context.Context, log *slog.Logger) (*gateway.Gateway, error) {
+	if c.Demo {
+		return openDemo(ctx, log)
+	}
+	d, err := configFlag{cmp.Or(c.Config, defaultConfig)}.openForDevelopment(ctx, log)
+	if err != nil {
+		return nil, err
+	}
+	return d.Gateway, nil
 }
 
 func (c callCommand) call(ctx context.Context, g *gateway.Gateway, arguments []byte) error {

@@ -36,11 +36,11 @@ func (c checkCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	g, err := deployment.Open(ctx, loaded, log)
+	d, err := deployment.Open(ctx, loaded, log)
 	if err != nil {
 		return err
 	}
-	return errors.Join(c.check(ctx, g), g.Close())
+	return errors.Join(c.check(ctx, d.Gateway), d.Close())
 }
 
 func (c checkCommand) check(ctx context.Context, g *gateway.Gateway) (err error) {

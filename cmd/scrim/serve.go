@@ -5,6 +5,9 @@ import (
 	"errors"
 	"log/slog"
 	"os"
+	"os/signal"
+	"sync"
+	"syscall"
 
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/deployment"
@@ -25,22 +28,55 @@ type serveCommand struct {
 }
 
 func (serveCommand) Help() string {
-	return `Example:
+	return `SIGHUP reloads the configuration and its plugins without dropping a call.
+
+Example:
 
 	claude mcp add scrim -- scrim serve --config "$PWD/scrim.yaml" --stdio`
 }
 
 func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
-	g, err := c.openForDevelopment(ctx, log)
+	// Until it is caught, this signal ends the process.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+
+	d, err := c.openForDevelopment(ctx, log)
 	if err != nil {
 		return err
 	}
-	err = mcpserver.New(g, version(), log).ServeStdio(ctx, gateway.Development(), os.Stdin, os.Stdout)
-	return errors.Join(err, g.Close())
+	server := mcpserver.New(d, version(), log)
+	ctx, stop := context.WithCancel(ctx)
+	var reloading sync.WaitGroup
+	reloading.Go(func() { c.reloadOn(ctx, hangups, d, server, log) })
+
+	err = server.ServeStdio(ctx, gateway.Development(), os.Stdin, os.Stdout)
+	stop()
+	reloading.Wait()
+	return errors.Join(err, d.Close())
+}
+
+func (c serveCommand) reloadOn(ctx context.Context, hangups <-chan os.Signal, d *deployment.Deployment, server *mcpserver.Server, log *slog.Logger) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-hangups:
+		}
+		changed, err := config.Load(c.Config)
+		if err == nil {
+			err = d.Reload(ctx, changed)
+		}
+		if err != nil {
+			log.Error("not reloaded; the running configuration stays", "cause", err)
+			continue
+		}
+		server.Refresh()
+		log.Info("reloaded", "sources", len(changed.Sources))
+	}
 }
 
 // openForDevelopment opens the configuration for the one caller whom nobody authenticates.
-func (f configFlag) openForDevelopment(ctx context.Context, log *slog.Logger) (*gateway.Gateway, error) {
+func (f configFlag) openForDevelopment(ctx context.Context, log *slog.Logger) (*deployment.Deployment, error) {
 	c, err := config.Load(f.Config)
 	if err != nil {
 		return nil, err

@@ -12,9 +12,16 @@ import (
 	"example.com/scrim/host/state"
 )
 
-// Open starts every source and returns their gateway. A plugin that cannot
-// start is an error; a source that is only unreachable is not, and fails its calls.
-func Open(ctx context.Context, c *config.Config, log *slog.Logger) (*gateway.Gateway, error) {
+// Deployment is a gateway over the configured sources.
+type Deployment struct {
+	*gateway.Gateway
+	first  *config.Config
+	engine *sandbox.Engine
+}
+
+// Open starts every source. A plugin that cannot start is an error; a source
+// that is only unreachable is not, and fails its calls.
+func Open(ctx context.Context, c *config.Config, log *slog.Logger) (*Deployment, error) {
 	key, err := state.Key(c)
 	if err != nil {
 		return nil, err
@@ -27,5 +34,28 @@ func Open(ctx context.Context, c *config.Config, log *slog.Logger) (*gateway.Gat
 	if err != nil {
 		return nil, errors.Join(err, engine.Close())
 	}
-	return gateway.New(gateway.Config{Sources: sources, Key: key, Log: log, Shared: engine}), nil
+	g := gateway.New(gateway.Config{Key: key, Log: log, Shared: engine}, gateway.Setup{Sources: sources})
+	return &Deployment{g, c, engine}, nil
+}
+
+// Reload starts the sources of a changed configuration beside the running ones,
+// and then switches to them. After an error the running ones go on.
+func (d *Deployment) Reload(ctx context.Context, c *config.Config) error {
+	for _, fixed := range []struct {
+		key     string
+		changed bool
+	}{
+		{"mode", c.Mode != d.first.Mode},
+		{"state", c.State != d.first.State},
+		{"key", c.Key != d.first.Key},
+	} {
+		if fixed.changed {
+			return c.Errorf([]string{fixed.key}, "a change here needs a restart")
+		}
+	}
+	sources, err := StartSources(ctx, c, d.engine)
+	if err != nil {
+		return err
+	}
+	return d.Replace(gateway.Setup{Sources: sources})
 }

@@ -28,7 +28,7 @@ var plainName = regexp.MustCompile(`^[a-z][a-z_]{0,23}$`)
 
 // readSubject reads the raw arguments itself: decoding them into a map would
 // hide a repeated key, and a schema validator's messages quote values.
-func (g *Gateway) readSubject(raw []byte) (subject privacy.Subject, issues []issue) {
+func (g *generation) readSubject(raw []byte) (subject privacy.Subject, issues []issue) {
 	var arguments record.Value
 	if len(raw) > 0 {
 		var err error
@@ -63,7 +63,7 @@ func (g *Gateway) readSubject(raw []byte) (subject privacy.Subject, issues []iss
 	return subject, issues
 }
 
-func (g *Gateway) checkEntityType(name string) (code string) {
+func (g *generation) checkEntityType(name string) (code string) {
 	if g.entities[name] == nil {
 		return "UNKNOWN_ENTITY_TYPE"
 	}

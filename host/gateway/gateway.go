@@ -8,59 +8,40 @@ import (
 	"io"
 	"log/slog"
 	"slices"
+	"sync/atomic"
 
-	"example.com/scrim/host/correlate"
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/privacy"
 	"example.com/scrim/host/pseudonym"
 	"example.com/scrim/host/source"
 )
 
-// Config is what a Gateway serves.
+// Config is what a Gateway keeps for its whole life.
 type Config struct {
-	// Sources are in configured order. The Gateway closes their plugins.
-	Sources []*source.Source
-	Key     *pseudonym.Key
-	Log     *slog.Logger
+	Key *pseudonym.Key
+	Log *slog.Logger
 	// Shared is what the plugins stand on, and is closed after them.
 	Shared io.Closer
 }
 
 // Gateway answers tool calls. It is safe for concurrent use.
 type Gateway struct {
-	config   Config
-	entities map[string]*entity
-	tools    []Tool
-}
-
-type entity struct {
-	sources []*source.Source
-	plan    *correlate.Plan
+	config  Config
+	current atomic.Pointer[generation]
 }
 
 // New makes a Gateway.
-func New(config Config) *Gateway {
-	g := &Gateway{config: config, entities: map[string]*entity{}}
-	var types []string
-	for _, s := range config.Sources {
-		if g.entities[s.Entity] == nil {
-			g.entities[s.Entity] = new(entity)
-			types = append(types, s.Entity)
-		}
-		g.entities[s.Entity].sources = append(g.entities[s.Entity].sources, s)
-	}
-	for _, e := range g.entities {
-		e.plan = correlate.NewPlan(e.sources)
-	}
-	g.tools = describeTools(types)
+func New(config Config, setup Setup) *Gateway {
+	g := &Gateway{config: config}
+	g.current.Store(newGeneration(setup))
 	return g
 }
 
 // Tools lists the tools, whoever asks.
-func (g *Gateway) Tools() []Tool { return g.tools }
+func (g *Gateway) Tools() []Tool { return g.current.Load().tools }
 
 // Sources lists the sources, in configured order.
-func (g *Gateway) Sources() []*source.Source { return g.config.Sources }
+func (g *Gateway) Sources() []*source.Source { return g.current.Load().Sources }
 
 // Call runs a tool. Whatever goes wrong, the reply holds only fixed text.
 func (g *Gateway) Call(ctx context.Context, caller Caller, name string, arguments []byte) (reply Reply) {
@@ -78,20 +59,22 @@ func (g *Gateway) Call(ctx context.Context, caller Caller, name string, argument
 }
 
 func (g *Gateway) call(ctx context.Context, caller Caller, name string, arguments []byte) (none privacy.Released, _ *refusal) {
-	index := slices.IndexFunc(g.tools, func(t Tool) bool { return t.Name == name })
+	current := g.enter()
+	defer current.leave()
+	index := slices.IndexFunc(current.tools, func(t Tool) bool { return t.Name == name })
 	if index < 0 {
 		return none, &errUnknownTool
 	}
-	tool := &g.tools[index]
+	tool := &current.tools[index]
 	if !caller.can(tool.needs) || !caller.can(LookupByID) {
 		return none, &errNotPermitted
 	}
-	subject, issues := g.readSubject(arguments)
+	subject, issues := current.readSubject(arguments)
 	if issues != nil {
 		return none, invalidArguments(issues)
 	}
 
-	entity := g.entities[subject.Entity]
+	entity := current.entities[subject.Entity]
 	subject.Answers = source.Ask(ctx, entity.sources, subject.ID)
 	if ctx.Err() != nil {
 		return none, &errCancelled
@@ -118,12 +101,9 @@ func (g *Gateway) report(answers []source.Answer) (heard bool) {
 
 // Close waits for running calls and stops the plugins.
 func (g *Gateway) Close() error {
-	var errs []error
-	for _, s := range g.config.Sources {
-		errs = append(errs, s.Close())
-	}
+	err := g.Replace(Setup{})
 	if g.config.Shared != nil {
-		errs = append(errs, g.config.Shared.Close())
+		err = errors.Join(err, g.config.Shared.Close())
 	}
-	return errors.Join(errs...)
+	return err
 }

@@ -45,7 +45,7 @@ var key = pseudonym.RandomKey()
 
 func open(sources ...*source.Source) (*gateway.Gateway, *bytes.Buffer) {
 	var log bytes.Buffer
-	return gateway.New(gateway.Config{Sources: sources, Key: key, Log: slog.New(slog.NewTextHandler(&log, nil))}), &log
+	return gateway.New(gateway.Config{Key: key, Log: slog.New(slog.NewTextHandler(&log, nil))}, gateway.Setup{Sources: sources}), &log
 }
 
 func TestArgumentsAreRefusedWithoutTheirValues(t *testing.T) {

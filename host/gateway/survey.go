@@ -19,14 +19,16 @@ type Survey struct {
 
 // Survey asks an entity type's sources about a subject, and releases nothing.
 func (g *Gateway) Survey(ctx context.Context, entityType, id string) (map[*source.Source]Survey, error) {
+	current := g.enter()
+	defer current.leave()
 	switch {
-	case g.checkEntityType(entityType) != "":
+	case current.checkEntityType(entityType) != "":
 		return nil, errors.New("no source has the subject's entity type")
 	case checkID(id) != "":
 		return nil, errors.New("the subject's id is empty, too long, or holds a control character")
 	}
 	surveys := map[*source.Source]Survey{}
-	for _, answer := range source.Ask(ctx, g.entities[entityType].sources, id) {
+	for _, answer := range source.Ask(ctx, current.entities[entityType].sources, id) {
 		surveys[answer.Source] = Survey{answer.Status, answer.Err, len(answer.Records), answer.Strangers, answer.Source.Fields.Cover(answer.Records)}
 	}
 	return surveys, ctx.Err()

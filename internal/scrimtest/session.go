@@ -34,7 +34,9 @@ type Session struct {
 func Start(tb testing.TB, cmd *exec.Cmd) *Session {
 	tb.Helper()
 	s := &Session{tb: tb, cmd: cmd}
-	cmd.Stderr = &s.stderr
+	if cmd.Stderr == nil {
+		cmd.Stderr = &s.stderr
+	}
 	out, err := cmd.StdoutPipe()
 	if err != nil {
 		tb.Fatal(err)
