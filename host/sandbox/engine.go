@@ -33,7 +33,8 @@ type Engine struct {
 	console io.Writer
 	restore snapshot.Mode
 	// compiler is full while a large module compiles.
-	compiler chan struct{}
+	compiler  chan struct{}
+	preparing sync.Mutex
 
 	mu       sync.Mutex
 	programs map[string]*sharedProgram // by digest; nil once closed

@@ -35,18 +35,10 @@ type program struct {
 }
 
 func (e *Engine) compile(ctx context.Context, wasm []byte) (*program, error) {
-	metered, err := meter.Rewrite(wasm)
-	if err != nil {
-		return nil, badModule("%w", err)
-	}
 	large := len(wasm) >= largeModule
-	p := &program{globals: metered.Globals, initialSize: int64(metered.Pages) * wasmPage}
-	if p.initial, err = initialMemory(p.initialSize, metered.Data, e.restore); err != nil {
+	p, code, err := e.prepare(wasm, large)
+	if err != nil {
 		return nil, err
-	}
-	code := metered.Wasm
-	if large {
-		runtime.GC() // wasm and its data are done with, and loading can have their room
 	}
 	if err := e.load(ctx, p, code); err != nil {
 		return nil, errors.Join(err, p.initial.Close())
@@ -58,6 +50,23 @@ func (e *Engine) compile(ctx context.Context, wasm []byte) (*program, error) {
 		go debug.FreeOSMemory()
 	}
 	return p, nil
+}
+
+// prepare meters wasm, and returns a program that lacks only the code to load.
+// Large modules take turns, so that each reuses the room of the last one's garbage.
+func (e *Engine) prepare(wasm []byte, large bool) (*program, []byte, error) {
+	if large {
+		e.preparing.Lock()
+		defer e.preparing.Unlock()
+		defer runtime.GC()
+	}
+	metered, err := meter.Rewrite(wasm)
+	if err != nil {
+		return nil, nil, badModule("%w", err)
+	}
+	p := &program{globals: metered.Globals, initialSize: int64(metered.Pages) * wasmPage}
+	p.initial, err = initialMemory(p.initialSize, metered.Data, e.restore)
+	return p, metered.Wasm, err
 }
 
 // load gives p its code. Large modules that are not in the cache take turns:
