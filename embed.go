@@ -1,0 +1,10 @@
+// Package scrim puts the SDKs' sources into the binary, for new plugins to
+// carry. It is here because Go embeds only what lies beneath a package.
+package scrim
+
+import "embed"
+
+// Sources holds the SDKs under sdk/, as in the repository.
+//
+//go:embed sdk/*.go sdk/abi sdk/internal sdk/transport
+var Sources embed.FS
