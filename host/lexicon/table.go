@@ -1,0 +1,92 @@
+package lexicon
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+)
+
+//go:generate sh -c "go run ./generate > listed.txt"
+
+// In each list, a line "= a b" gives the facts a and b to the words below it.
+var (
+	//go:embed listed.txt
+	listed string
+	//go:embed names.txt
+	names string
+	//go:embed things.txt
+	things string
+)
+
+const slotBits = 18
+
+// table is open-addressed and under half full. It keeps 50 bits of each word's
+// hash and not the word, so that a lookup touches one cache line.
+type table [1 << slotBits]entry
+
+type entry struct {
+	check uint32
+	facts Facts
+}
+
+var words = sync.OnceValue(func() *table {
+	t := new(table)
+	for _, list := range [...]string{listed, names, things} {
+		t.addList(list)
+	}
+	return t
+})
+
+func (t *table) addList(list string) {
+	var facts Facts
+	for line := range strings.Lines(list) {
+		switch line[0] {
+		case '#':
+		case '=':
+			facts = 0
+			for name := range strings.FieldsSeq(line[1:]) {
+				facts |= factNames[name]
+			}
+		default:
+			t.addLine(line, facts)
+		}
+	}
+}
+
+func (t *table) addLine(line string, facts Facts) {
+	start := 0
+	for i := range len(line) {
+		if line[i] > ' ' {
+			continue
+		}
+		if i > start {
+			h := hash(line[start:i])
+			e := t.slot(h)
+			e.check, e.facts = uint32(h), e.facts|facts
+			if facts.Has(nameFirst) {
+				e.facts &^= Word | Common
+			}
+		}
+		start = i + 1
+	}
+}
+
+func (t *table) find(word []byte) *entry { return t.slot(hash(word)) }
+
+// slot returns the entry that holds, or would hold, the word with hash h.
+func (t *table) slot(h uint64) *entry {
+	for i := h >> (64 - slotBits); ; i++ {
+		if e := &t[i%uint64(len(t))]; e.check == uint32(h) || e.facts == 0 {
+			return e
+		}
+	}
+}
+
+// hash is FNV-1a, with a last step that carries the final byte into the top bits.
+func hash[T string | []byte](word T) uint64 {
+	h := uint64(14695981039346656037)
+	for i := range len(word) {
+		h = (h ^ uint64(word[i])) * 1099511628211
+	}
+	return (h ^ h>>32) * 0x9E3779B97F4A7C15
+}
