@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"example.com/scrim/host/checkup"
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/deployment"
+	"example.com/scrim/host/field"
 	"example.com/scrim/host/gateway"
 	"example.com/scrim/host/source"
 )
@@ -18,6 +20,7 @@ import (
 type checkCommand struct {
 	configFlag
 	Subject string `placeholder:"TYPE:ID" help:"Also ask about this subject, to find fields that are withheld or never occur."`
+	Profile string `placeholder:"NAME" help:"Show the results under this profile, and not under policy.profile."`
 }
 
 func (checkCommand) Help() string {
@@ -36,21 +39,25 @@ func (c checkCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
+	profile, known := loaded.Policy.Profiles[cmp.Or(c.Profile, loaded.Policy.Profile)]
+	if !known {
+		return usageError{"scrim check", "--profile names no profile of this configuration"}
+	}
 	d, err := deployment.Open(ctx, loaded, log)
 	if err != nil {
 		return err
 	}
-	return errors.Join(c.check(ctx, d.Gateway), d.Close())
+	return errors.Join(c.check(ctx, d.Gateway, profile), d.Close())
 }
 
-func (c checkCommand) check(ctx context.Context, g *gateway.Gateway) (err error) {
+func (c checkCommand) check(ctx context.Context, g *gateway.Gateway, profile field.Profile) (err error) {
 	var surveys map[*source.Source]gateway.Survey
 	if entity, id, ok := strings.Cut(c.Subject, ":"); ok {
 		if surveys, err = g.Survey(ctx, entity, id); err != nil {
 			return fmt.Errorf("--subject: %w", err)
 		}
 	}
-	failed, err := checkup.Write(ctx, os.Stdout, g.Sources(), surveys)
+	failed, err := checkup.Write(ctx, os.Stdout, g.Sources(), profile, surveys)
 	if err == nil && failed > 0 {
 		return fmt.Errorf("%d of %d sources failed", failed, len(g.Sources()))
 	}

@@ -21,7 +21,7 @@ import (
 
 // Write probes the sources and writes a report, with the surveys of a subject
 // if there are any. It returns how many sources failed.
-func Write(ctx context.Context, out io.Writer, sources []*source.Source, surveys map[*source.Source]gateway.Survey) (failed int, err error) {
+func Write(ctx context.Context, out io.Writer, sources []*source.Source, profile field.Profile, surveys map[*source.Source]gateway.Survey) (failed int, err error) {
 	probes := probe(ctx, sources)
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for i, s := range sources {
@@ -35,7 +35,7 @@ func Write(ctx context.Context, out io.Writer, sources []*source.Source, surveys
 		if survey.Err != nil {
 			failed++
 		}
-		writeSource(table, s, survey)
+		writeSource(table, s, profile, survey)
 	}
 	if len(surveys) == 0 {
 		fmt.Fprintf(table, "To see which fields are withheld or never occur, add --subject %s:ID.\n", sources[0].Entity)
@@ -57,7 +57,7 @@ func probe(ctx context.Context, sources []*source.Source) []error {
 	return errs
 }
 
-func writeSource(out io.Writer, s *source.Source, survey gateway.Survey) {
+func writeSource(out io.Writer, s *source.Source, profile field.Profile, survey gateway.Survey) {
 	place := s.Entity
 	if s.List != nil {
 		place += ", list " + s.List.Path()
@@ -69,15 +69,14 @@ func writeSource(out io.Writer, s *source.Source, survey gateway.Survey) {
 	if survey.Strangers > 0 {
 		fmt.Fprintf(out, "  match discarded %s whose %s is absent or is not the key asked for\n", records(survey.Strangers), s.Match)
 	}
-	WriteFields(out, s.Fields, survey)
+	writeFields(out, s.Fields, profile, survey)
 	fmt.Fprintln(out)
 }
 
-// WriteFields writes the tab-separated table of what becomes of each field.
-func WriteFields(out io.Writer, policy *field.Policy, survey gateway.Survey) {
+func writeFields(out io.Writer, policy *field.Policy, profile field.Profile, survey gateway.Survey) {
 	fmt.Fprintln(out, "  FIELD\tKIND\tRESULT")
 	for _, f := range policy.Fields {
-		result := f.Result()
+		result := f.Result(profile)
 		if f.Namespace != "" {
 			result += "; compared as " + f.Namespace
 		}

@@ -32,6 +32,8 @@ type Config struct {
 	State   string     `yaml:"state" default:"state" doc:"The folder for what Scrim stores, such as a generated key."`
 	Key     secret.Ref `yaml:"key" doc:"The key behind every pseudonym: at least 32 bytes, in hex or base64. Without it, one is generated into the state folder."`
 	Sources Sources    `yaml:"sources,required" doc:"The systems that hold records, by name."`
+	Region  Region     `yaml:"region" doc:"The country of phone numbers without a calling code, and of dates such as 03/04/1980."`
+	Policy  Policy     `yaml:"policy" doc:"What callers may do and see."`
 
 	site grant.Site
 	file string
@@ -47,9 +49,8 @@ type Sources []*Source
 type Source struct {
 	Name   string
 	Entity string `yaml:"entity,required" doc:"The type of subject that the records are about, in capitals, such as CUSTOMER."`
-	// Plugin is a bundled plugin's name if Bundled is set, and otherwise an absolute path.
-	Plugin  string `yaml:"plugin,required" doc:"A bundled plugin (sql, rest or file), or the path of a .wasm file."`
-	Bundled bool
+	// Plugin is a bundled plugin's name, an absolute path or an oci:// reference.
+	Plugin string `yaml:"plugin,required" doc:"A bundled plugin (sql, rest or file), the path of a .wasm file, or oci://HOST/NAME:TAG."`
 	// SHA256 is in lower case.
 	SHA256 string `yaml:"sha256" doc:"The plugin's digest, as 64 hex digits. Production needs it for a plugin that is not bundled."`
 

@@ -30,7 +30,9 @@ type rule struct {
 	Person  person       `yaml:"person" doc:"Marks a field that may be about somebody else: other, or {by: FIELD, entity: TYPE}."`
 	Values  []string     `yaml:"values" doc:"The only values that are released. Any other is redacted."`
 	Pattern string       `yaml:"pattern" doc:"A regular expression (RE2) that a whole value must match, or be redacted."`
-	Action  field.Action `yaml:"action" doc:"Replaces the kind's own result: remove, redact or, for money, keep."`
+	Action  field.Action `yaml:"action" doc:"Replaces the kind's own result: keep, shift, truncate, band, synthesise, token, redact or remove."`
+
+	Tolerance float64 `yaml:"tolerance" min:"0" max:"1e15" doc:"The largest difference at which compared numbers still agree."`
 }
 
 func (f *Fields) decode(d *decoder, n *node) {
@@ -52,7 +54,7 @@ func (f *Fields) decode(d *decoder, n *node) {
 		if d.found == before {
 			f.Rules = append(f.Rules, field.Rule{
 				Path: member.key, Kind: r.Kind, Action: r.Action, Compare: r.Compare, Part: string(r.Part),
-				Of: r.Of, To: r.To, Person: field.Person(r.Person), Values: r.Values, Pattern: r.Pattern,
+				Of: r.Of, To: r.To, Person: field.Person(r.Person), Values: r.Values, Pattern: r.Pattern, Tolerance: r.Tolerance,
 			})
 		}
 	}

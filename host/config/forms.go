@@ -28,6 +28,8 @@ func formOf(v reflect.Value) form {
 		return (*fieldPath)(p)
 	case *Mode:
 		return choice[Mode]{p, "mode", []Mode{Production, Development}}
+	case *OnInstruction:
+		return choice[OnInstruction]{p, "choice", []OnInstruction{Flag, Withhold}}
 	case *field.Kind:
 		return choice[field.Kind]{p, "kind", field.Kinds()}
 	case *field.Action:

@@ -129,6 +129,7 @@ func (l *loader) finish() (*Config, error) {
 		for _, s := range c.Sources {
 			l.checkSource(c, s, c.root.at("sources", s.Name))
 		}
+		l.checkPolicy(&c.Policy, c.root.at("policy"))
 		l.link(c.Sources, c.root.at("sources"))
 	}
 	if err := l.err(); err != nil {

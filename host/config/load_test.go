@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
 
+	"example.com/scrim/host/catalogue"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/grant"
 	"example.com/scrim/host/secret"
@@ -80,8 +81,8 @@ func wantEqual[T any](t *testing.T, got, want T) {
 func TestDefaults(t *testing.T) {
 	dir := enterSite(t)
 	c := must(loadText(minimal))
-	wantEqual(t, c, &Config{Mode: Production, State: filepath.Join(dir, "state"), Sources: Sources{{
-		Name: "crm", Entity: "CUSTOMER", Plugin: "customer", Bundled: true, MaxRecords: 50, Timeout: 5 * time.Second,
+	wantEqual(t, c, &Config{Mode: Production, Policy: Policy{Profile: "default", Profiles: field.ShippedProfiles(), OnInstruction: Flag}, State: filepath.Join(dir, "state"), Sources: Sources{{
+		Name: "crm", Entity: "CUSTOMER", Plugin: "customer", MaxRecords: 50, Timeout: 5 * time.Second,
 		Instances: 32, MemoryMiB: 128, Breaker: Breaker{5, 10 * time.Second}, Settings: Settings("{}"),
 		Fields: Fields{Rules: []field.Rule{{Path: "id", Kind: field.ID}}},
 	}}})
@@ -167,7 +168,6 @@ func TestOwnPlugin(t *testing.T) {
 	must(loadText(own + "mode: development"))
 	s := must(loadText(own + "    sha256: " + strings.Repeat("0A", 32))).Sources[0]
 	wantEqual(t, []string{s.Plugin, s.SHA256}, []string{filepath.Join(dir, "own.wasm"), strings.Repeat("0a", 32)})
-	wantEqual(t, s.Bundled, false)
 }
 
 func TestBundledNamesAreThoseOfThePluginsFolder(t *testing.T) {
@@ -175,7 +175,7 @@ func TestBundledNamesAreThoseOfThePluginsFolder(t *testing.T) {
 	for _, path := range must(filepath.Glob("../../plugins/*/main.go")) {
 		names = append(names, filepath.Base(filepath.Dir(path)))
 	}
-	wantEqual(t, bundled, names)
+	wantEqual(t, catalogue.Bundled(), names)
 }
 
 func TestOverrides(t *testing.T) {

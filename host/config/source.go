@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"example.com/scrim/host/catalogue"
 	"example.com/scrim/host/field"
 )
 
@@ -18,9 +19,6 @@ var (
 	sourceName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
 	digest     = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
-
-// bundled is spelt out so that a file's validity does not depend on which plugins have been built.
-var bundled = []string{"account", "customer", "file", "order", "rest", "sql"}
 
 func (s *Sources) decode(d *decoder, n *node) {
 	members := d.members(n)
@@ -70,18 +68,23 @@ func (d *decoder) checkPlugin(c *Config, s *Source, n *node) {
 	if s.SHA256 = strings.ToLower(s.SHA256); s.SHA256 != "" && !digest.MatchString(s.SHA256) {
 		d.report(n.at("sha256"), "expected 64 hex digits, as sha256sum prints them")
 	}
-	if s.Bundled = slices.Contains(bundled, s.Plugin); s.Bundled {
+	switch {
+	case slices.Contains(catalogue.Bundled(), s.Plugin):
 		return
-	}
-	if !strings.HasSuffix(s.Plugin, ".wasm") {
-		d.report(n.at("plugin"), "this is neither a bundled plugin nor the path of a .wasm file; %s", suggest(s.Plugin, bundled))
+	case catalogue.IsRemote(s.Plugin):
+		if err := catalogue.CheckRemote(s.Plugin); err != nil {
+			d.report(n.at("plugin"), "%v", err)
+		}
+	case strings.HasSuffix(s.Plugin, ".wasm"):
+		s.Plugin = c.site.Path(s.Plugin)
+		if info, err := os.Stat(s.Plugin); err != nil || !info.Mode().IsRegular() {
+			d.report(n.at("plugin"), "there is no such file; paths are relative to the configuration file")
+		}
+	default:
+		d.report(n.at("plugin"), "this is not a bundled plugin, the path of a .wasm file or an oci:// reference; %s", suggest(s.Plugin, catalogue.Bundled()))
 		return
-	}
-	s.Plugin = c.site.Path(s.Plugin)
-	if info, err := os.Stat(s.Plugin); err != nil || !info.Mode().IsRegular() {
-		d.report(n.at("plugin"), "there is no such file; paths are relative to the configuration file")
 	}
 	if s.SHA256 == "" && c.Mode == Production {
-		d.report(n.at("sha256"), "production needs the digest of a plugin that is not bundled; add the one that sha256sum prints")
+		d.report(n.at("sha256"), "production needs the digest of a plugin that is not bundled; add the one that `scrim plugin inspect` prints")
 	}
 }

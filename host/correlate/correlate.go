@@ -22,8 +22,9 @@ type Finding struct {
 type Plan struct{ namespaces []*namespace }
 
 type namespace struct {
-	label  string
-	method consistency.Method
+	label string
+	// how has the method, region and tolerance.
+	how consistency.Namespace
 	// bySource has each source's fields for the namespace, or nil.
 	bySource []*field.Namespace
 }
@@ -45,22 +46,23 @@ var methods = map[field.Kind]consistency.Method{
 }
 
 // NewPlan plans the comparisons between the sources of one entity type.
-func NewPlan(sources []*source.Source) *Plan {
+func NewPlan(sources []*source.Source, region string) *Plan {
 	var plan Plan
 	byLabel := map[string]*namespace{}
 	for i, s := range sources {
 		for _, fields := range s.Fields.Namespaces {
 			n := byLabel[fields.Label]
 			if n == nil {
-				n = &namespace{label: fields.Label, bySource: make([]*field.Namespace, len(sources))}
+				n = &namespace{label: fields.Label, how: consistency.Namespace{Region: region}, bySource: make([]*field.Namespace, len(sources))}
 				byLabel[n.label] = n
 				plan.namespaces = append(plan.namespaces, n)
 			}
 			n.bySource[i] = fields
 			// Identifier hints at nothing, so it wins; Text is the least particular, so it loses.
-			if method := methods[fields.Pieces[0].Kind]; n.method == consistency.Text || method == consistency.Identifier {
-				n.method = method
+			if method := methods[fields.Pieces[0].Kind]; n.how.Method == consistency.Text || method == consistency.Identifier {
+				n.how.Method = method
 			}
+			n.how.Tolerance = max(n.how.Tolerance, fields.Pieces[0].Tolerance)
 		}
 	}
 	return &plan
@@ -117,7 +119,9 @@ func (n *namespace) gather(answers []source.Answer, holdings []consistency.Holdi
 	if holding == 0 {
 		lacking = 0
 	}
-	return consistency.Namespace{Method: n.method, Holdings: holdings, Lacking: lacking}, crowded
+	compared := n.how
+	compared.Holdings, compared.Lacking = holdings, lacking
+	return compared, crowded
 }
 
 // appendHoldings appends an answer's different values, up to one more than maxValues.

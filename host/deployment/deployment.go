@@ -8,7 +8,9 @@ import (
 
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/gateway"
+	"example.com/scrim/host/privacy"
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/host/source"
 	"example.com/scrim/host/state"
 )
 
@@ -34,7 +36,7 @@ func Open(ctx context.Context, c *config.Config, log *slog.Logger) (*Deployment,
 	if err != nil {
 		return nil, errors.Join(err, engine.Close())
 	}
-	g := gateway.New(gateway.Config{Key: key, Log: log, Shared: engine}, gateway.Setup{Sources: sources})
+	g := gateway.New(gateway.Config{Key: key, Log: log, Shared: engine}, setup(c, sources))
 	return &Deployment{g, c, engine}, nil
 }
 
@@ -57,5 +59,13 @@ func (d *Deployment) Reload(ctx context.Context, c *config.Config) error {
 	if err != nil {
 		return err
 	}
-	return d.Replace(gateway.Setup{Sources: sources})
+	return d.Replace(setup(c, sources))
+}
+
+func setup(c *config.Config, sources []*source.Source) gateway.Setup {
+	return gateway.Setup{Sources: sources, View: privacy.View{
+		Profile:              c.Policy.Profiles[c.Policy.Profile],
+		Region:               string(c.Region),
+		WithholdInstructions: c.Policy.OnInstruction == config.Withhold,
+	}}
 }

@@ -34,48 +34,42 @@ const (
 	Date         Kind = "date"
 )
 
-// Action is what becomes of a value on its way out.
-type Action string
-
-// The actions.
-const (
-	Remove     Action = "remove"
-	Redact     Action = "redact"
-	Token      Action = "token"
-	Synthesise Action = "synthesise"
-	Keep       Action = "keep"
-)
-
 type traits struct {
-	action Action
 	// identifies says that the leak check looks for the value in other fields.
 	identifies bool
 	// comparable says that the kind can have a namespace; namespace is its default one.
 	comparable bool
 	namespace  string
+	// actions are those permitted, the default first.
+	actions []Action
 }
 
+var (
+	nameActions    = []Action{Synthesise, Token, Redact, Remove}
+	contactActions = []Action{Redact, Synthesise, Token, Remove}
+)
+
 var kinds = map[Kind]traits{
-	ID:           {Remove, true, false, ""},
-	Secret:       {Remove, true, false, ""},
-	Drop:         {Remove, false, false, ""},
-	Key:          {Token, true, false, ""},
-	Ref:          {Token, true, false, ""},
-	PersonName:   {Synthesise, true, true, "PERSON_NAME"},
-	FirstName:    {Synthesise, true, true, "PERSON_NAME"},
-	LastName:     {Synthesise, true, true, "PERSON_NAME"},
-	Organisation: {Synthesise, true, true, "ORGANISATION_NAME"},
-	Email:        {Redact, true, true, "EMAIL"},
-	Phone:        {Redact, true, true, "PHONE"},
-	Address:      {Redact, true, true, "ADDRESS"},
-	BirthDate:    {Redact, true, true, "BIRTH_DATE"},
-	GovernmentID: {Redact, true, true, "GOVERNMENT_ID"},
-	BankAccount:  {Redact, true, true, "BANK_ACCOUNT"},
-	Money:        {Redact, false, true, ""},
-	Special:      {Redact, false, true, ""},
-	Text:         {Keep, false, false, ""},
-	Public:       {Keep, false, true, ""},
-	Date:         {Keep, false, true, ""},
+	ID:           {true, false, "", []Action{Remove, Token, Redact}},
+	Secret:       {true, false, "", []Action{Remove, Redact}},
+	Drop:         {false, false, "", []Action{Remove}},
+	Key:          {true, false, "", []Action{Token, Redact, Remove}},
+	Ref:          {true, false, "", []Action{Token, Redact, Remove}},
+	PersonName:   {true, true, "PERSON_NAME", nameActions},
+	FirstName:    {true, true, "PERSON_NAME", nameActions},
+	LastName:     {true, true, "PERSON_NAME", nameActions},
+	Organisation: {true, true, "ORGANISATION_NAME", nameActions},
+	Email:        {true, true, "EMAIL", contactActions},
+	Phone:        {true, true, "PHONE", contactActions},
+	Address:      {true, true, "ADDRESS", contactActions},
+	BirthDate:    {true, true, "BIRTH_DATE", []Action{Redact, Keep, Shift, Truncate, Band, Token, Remove}},
+	GovernmentID: {true, true, "GOVERNMENT_ID", []Action{Redact, Token, Remove}},
+	BankAccount:  {true, true, "BANK_ACCOUNT", []Action{Redact, Token, Remove}},
+	Money:        {false, true, "", []Action{Redact, Keep, Band, Token, Remove}},
+	Special:      {false, true, "", []Action{Redact, Remove}},
+	Text:         {false, false, "", []Action{Keep, Redact, Remove}},
+	Public:       {false, true, "", []Action{Keep, Token, Redact, Remove}},
+	Date:         {false, true, "", []Action{Keep, Shift, Truncate, Token, Redact, Remove}},
 }
 
 // IsName reports whether k is a person's name or a half of one.
@@ -85,11 +79,3 @@ func (k Kind) isHalfName() bool { return k == FirstName || k == LastName }
 
 // Kinds lists the kinds by name.
 func Kinds() []Kind { return slices.Sorted(maps.Keys(kinds)) }
-
-// Actions lists the actions by name.
-func Actions() []Action { return []Action{Keep, Redact, Remove, Synthesise, Token} }
-
-// Permits reports whether a field of this kind can have the action.
-func (k Kind) Permits(action Action) bool {
-	return action == kinds[k].action || action == Remove || action == Redact && k != Drop || action == Keep && k == Money
-}

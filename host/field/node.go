@@ -10,7 +10,7 @@ import (
 type Node struct {
 	// Field classifies a leaf at this place, and nothing beneath it.
 	Field *Field
-	// Visible says that something at or beneath this place can be released.
+	// Visible says that something at or beneath this place can be released under some profile.
 	Visible bool
 
 	identifying, leadsToIdentifying bool
@@ -50,7 +50,7 @@ func newNode(fields []*Field, depth int) *Node {
 		steps []step
 	)
 	for _, f := range fields {
-		n.Visible = n.Visible || f.Action != Remove
+		n.Visible = n.Visible || f.Action != Remove && f.Kind != Drop
 		n.leadsToIdentifying = n.leadsToIdentifying || f.Identifies()
 		switch {
 		case len(f.path) == depth && n.Field == nil:

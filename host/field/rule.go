@@ -21,6 +21,8 @@ type Rule struct {
 	Action Action
 	// Compare is a namespace's label, NoComparison, or "" for the kind's default.
 	Compare string
+	// Tolerance is the largest difference at which two numbers still agree.
+	Tolerance float64
 	// Part marks one piece of a value that several fields spell together.
 	Part string
 	// Of names what a key identifies, and To the entity type that a ref points to.
@@ -48,6 +50,7 @@ type Field struct {
 	// Namespace is where the field is compared, or "".
 	Namespace string
 
+	usual     Action
 	path, by  Path
 	pattern   *regexp.Regexp
 	otherHalf *Field
@@ -63,8 +66,7 @@ func newField(rule Rule, inList bool) (f *Field, err error) {
 	if !known {
 		return nil, errors.New("unknown kind")
 	}
-	f = &Field{Rule: rule}
-	f.Action = cmp.Or(rule.Action, traits.action)
+	f = &Field{Rule: rule, usual: traits.actions[0]}
 	if f.path, err = ParsePath(rule.Path); err != nil {
 		return nil, err
 	}
@@ -99,7 +101,8 @@ func (r *Rule) check(kind traits) error {
 		broken bool
 		why    string
 	}{
-		{r.Action != "" && !r.Kind.Permits(r.Action), "this kind cannot have that action"},
+		{r.Action != "" && !r.Kind.Permits(r.Action), fmt.Sprintf("this kind's actions are %v", kind.actions)},
+		{r.Tolerance != 0 && (!labelled || r.Kind != Money && r.Kind != Public), "tolerance is for money and public fields that have a compare label"},
 		{labelled && !kind.comparable, "this kind is never compared; remove compare"},
 		{labelled && !IsLabel(r.Compare), "compare takes a label in capitals, such as COUNTRY, or none"},
 		{labelled && !r.Person.IsSubject(), "a field about another person is not compared; remove compare"},

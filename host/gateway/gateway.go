@@ -80,7 +80,9 @@ func (g *Gateway) call(ctx context.Context, caller Caller, name string, argument
 		return none, &errCancelled
 	}
 	subject.Findings = entity.plan.Compare(subject.Answers)
-	released := tool.release(g.config.Key.Scope(caller.Tenant, caller.Case), subject)
+	view := current.View
+	view.Scope = g.config.Key.Scope(caller.Tenant, caller.Case)
+	released := tool.release(view, subject)
 	if heard := g.report(subject.Answers); !heard {
 		return none, &errUnavailable
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"example.com/scrim/host/correlate"
+	"example.com/scrim/host/privacy"
 	"example.com/scrim/host/source"
 )
 
@@ -12,6 +13,8 @@ import (
 type Setup struct {
 	// Sources are in configured order. The Gateway closes them.
 	Sources []*source.Source
+	// View is every caller's, but for its Scope.
+	View privacy.View
 }
 
 // generation is a Setup in service. A call uses one from start to end.
@@ -40,7 +43,7 @@ func newGeneration(setup Setup) *generation {
 		g.entities[s.Entity].sources = append(g.entities[s.Entity].sources, s)
 	}
 	for _, e := range g.entities {
-		e.plan = correlate.NewPlan(e.sources)
+		e.plan = correlate.NewPlan(e.sources, setup.View.Region)
 	}
 	g.tools = describeTools(types)
 	return g

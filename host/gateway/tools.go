@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"example.com/scrim/host/privacy"
-	"example.com/scrim/host/pseudonym"
 )
 
 // Instructions is what an agent is told when it connects.
@@ -24,7 +23,7 @@ type Tool struct {
 	Input, Output json.RawMessage
 
 	needs   Capability
-	release func(pseudonym.Scope, privacy.Subject) privacy.Released
+	release func(privacy.View, privacy.Subject) privacy.Released
 }
 
 func describeTools(entityTypes []string) []Tool {

@@ -20,6 +20,8 @@ var scope = func() pseudonym.Scope {
 	return key.Scope("tenant", "case")
 }()
 
+var view = privacy.View{Scope: scope}
+
 const subjectID = "16"
 
 // rules reads "path: kind" pairs, separated by commas.
@@ -55,7 +57,7 @@ func subject(answers ...source.Answer) privacy.Subject {
 		a.Source.Name = fmt.Sprint("s", i)
 		sources = append(sources, a.Source)
 	}
-	return privacy.Subject{Entity: "CUSTOMER", ID: subjectID, Answers: answers, Findings: correlate.NewPlan(sources).Compare(answers)}
+	return privacy.Subject{Entity: "CUSTOMER", ID: subjectID, Answers: answers, Findings: correlate.NewPlan(sources, "").Compare(answers)}
 }
 
 var (

@@ -2,11 +2,8 @@ package privacy
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"example.com/scrim/host/field"
-	"example.com/scrim/host/fold"
 	"example.com/scrim/host/leak"
 	"example.com/scrim/host/record"
 	"example.com/scrim/host/source"
@@ -83,64 +80,4 @@ func (k *knowledge) add(leaf field.Leaf, ref int) {
 	default:
 	}
 	k.known.Add(class, leaf.Value.Text, ref)
-}
-
-// standIn returns what replaces a known value in text.
-func (r *releaser) standIn(ref int) string {
-	if text, made := r.standIns[ref]; made {
-		return text
-	}
-	var text string
-	switch leaf := r.leaves[ref]; {
-	case leaf.Kind.IsName(), leaf.Kind == field.Organisation:
-		text = r.synthetic(leaf)
-	case leaf.Kind == field.Key, leaf.Kind == field.Ref:
-		text = r.token(leaf)
-	case leaf.Kind == field.ID && leaf.Value.Text == r.ID:
-		text = r.scope.Subject(r.Entity, r.ID)
-	default:
-		text = "[" + r.scope.Token(strings.ToUpper(string(leaf.Kind)), fold.Key(leaf.Value.Text)) + "]"
-	}
-	if r.standIns == nil {
-		r.standIns = map[int]string{}
-	}
-	r.standIns[ref] = text
-	return text
-}
-
-func (r *releaser) synthetic(leaf field.Leaf) string {
-	if leaf.Kind == field.Organisation {
-		return r.scope.Organisation(fold.Key(leaf.Value.Text))
-	}
-	if !leaf.Person.IsSubject() {
-		if id := leaf.PersonID(); id != "" {
-			return r.scope.Person(leaf.Person.Entity, id)
-		}
-		if name := nameKey(leaf); !r.isOwnName(name) {
-			return r.scope.Stranger(name)
-		}
-	}
-	if r.ownPseudonym == "" {
-		r.ownPseudonym = r.scope.Person(r.Entity, r.ID)
-	}
-	return r.ownPseudonym
-}
-
-func (k *knowledge) isOwnName(name string) bool {
-	if k.ownNames == nil {
-		k.ownNames = map[string]bool{}
-		for _, leaf := range k.leaves {
-			if leaf.Kind.IsName() && leaf.Person.IsSubject() {
-				k.ownNames[nameKey(leaf)] = true
-			}
-		}
-	}
-	return k.ownNames[name]
-}
-
-// nameKey is the same for "Seán Ó Brien" and "O BRIEN, Sean".
-func nameKey(leaf field.Leaf) string {
-	words := strings.FieldsFunc(fold.Key(leaf.FullName()), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) })
-	slices.Sort(words)
-	return strings.Join(words, " ")
 }

@@ -36,7 +36,7 @@ func invoicesAndLines(t *testing.T, most int) (invoices, lines source.Answer) {
 
 func TestNestedLists(t *testing.T) {
 	invoices, lines := invoicesAndLines(t, 50)
-	released := privacy.Context(scope, subject(lines, invoices))
+	released := privacy.Context(view, subject(lines, invoices))
 	expect(t, released, "entity",
 		`{"invoices":[{"n":"a","lines":[{"note":"x"},{"note":`+injection+`}]},{"n":"b","lines":[]},{"n":"c","lines":[{"note":"z"}]}]}`)
 	expect(t, released, "truncated", "")
@@ -47,29 +47,29 @@ func TestNestedLists(t *testing.T) {
 
 func TestRecordsThatAreLeftOutAreCounted(t *testing.T) {
 	invoices, lines := invoicesAndLines(t, 2)
-	expect(t, privacy.Context(scope, subject(invoices, lines)), "truncated",
+	expect(t, privacy.Context(view, subject(invoices, lines)), "truncated",
 		`{"invoices":{"kept":2,"total":3},"invoices[].lines":{"kept":2,"total":3}}`)
 
 	invoices.More, invoices.Total = true, 0
 	lines.Fail(fault.TimedOut)
-	released := privacy.Context(scope, subject(invoices, lines))
+	released := privacy.Context(view, subject(invoices, lines))
 	expect(t, released, "truncated", `{"invoices":{"kept":2}}`)
 	expect(t, released, "entity", `{"invoices":[{"n":"a"},{"n":"b"}]}`)
 
 	invoices, lines = invoicesAndLines(t, 2)
 	invoices.Fail(fault.TimedOut)
-	expect(t, privacy.Context(scope, subject(invoices, lines)), "truncated", `{"invoices[].lines":{"kept":0,"total":3}}`)
+	expect(t, privacy.Context(view, subject(invoices, lines)), "truncated", `{"invoices[].lines":{"kept":0,"total":3}}`)
 }
 
 func TestARecordPastTheCapStillFeedsTheLeakCheck(t *testing.T) {
 	notes := list(t, "notes", 1, rules("t: text", field.Rule{Path: "by", Kind: field.PersonName, Person: field.Person{Other: true}}),
 		`{"t":"ask Tadhg Okonkwo"}`, `{"by":"Tadhg Okonkwo"}`)
-	expect(t, privacy.Context(scope, subject(notes)), "entity", `{"notes":[{"t":"ask <other>"}]}`)
+	expect(t, privacy.Context(view, subject(notes)), "entity", `{"notes":[{"t":"ask <other>"}]}`)
 }
 
 func TestLargeListsShareTheReply(t *testing.T) {
 	rows := slices.Repeat([]string{`{"v":"` + strings.Repeat("x", 100_000) + `"}`}, 50)
-	released := privacy.Context(scope, subject(
+	released := privacy.Context(view, subject(
 		list(t, "a", 50, rules("v: public"), rows...), list(t, "b", 50, rules("v: public"), rows...), list(t, "c", 50, rules("v: public"), rows[0])))
 	expect(t, released, "truncated", `{"a":{"kept":20,"total":50},"b":{"kept":20,"total":50}}`)
 	expect(t, released, "sources", `{"s0":"ANSWERED","s1":"ANSWERED","s2":"ANSWERED"}`)
@@ -84,10 +84,10 @@ func TestListsInFindings(t *testing.T) {
 			`{"c":"Peru"}`, `{"c":"PERU"}`, `{"c":"peru"}`, `{"c":"Perú"}`, `{"c":"Chile"}`,
 		},
 	} {
-		released := privacy.Context(scope, subject(answer(t, country, `{"c":"Peru"}`), list(t, "l", 50, country, records...)))
+		released := privacy.Context(view, subject(answer(t, country, `{"c":"Peru"}`), list(t, "l", 50, country, records...)))
 		if findings := readable(t, released)["findings"]; !strings.Contains(findings, want) || strings.Contains(findings, "MISSING") {
 			t.Errorf("%s lacks %s", findings, want)
 		}
 	}
-	expect(t, privacy.Context(scope, subject(answer(t, country, `{}`), list(t, "l", 50, country, `{"c":"Peru"}`))), "findings", `[]`)
+	expect(t, privacy.Context(view, subject(answer(t, country, `{}`), list(t, "l", 50, country, `{"c":"Peru"}`))), "findings", `[]`)
 }

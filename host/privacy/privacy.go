@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"example.com/scrim/host/correlate"
+	"example.com/scrim/host/field"
 	"example.com/scrim/host/pseudonym"
 	"example.com/scrim/host/source"
 )
@@ -26,6 +27,16 @@ type Subject struct {
 	Findings []correlate.Finding
 }
 
+// View is how one caller sees records.
+type View struct {
+	Scope   pseudonym.Scope
+	Profile field.Profile
+	// Region settles dates such as 03/04/1980.
+	Region string
+	// WithholdInstructions replaces a flagged string as well as flagging it.
+	WithholdInstructions bool
+}
+
 // Released is a JSON object that has been through the policy.
 type Released struct{ json []byte }
 
@@ -33,19 +44,19 @@ type Released struct{ json []byte }
 func (r Released) JSON() []byte { return r.json }
 
 // Context releases the merged entity and what is amiss with it.
-func Context(scope pseudonym.Scope, subject Subject) Released {
-	return release(scope, subject, false)
+func Context(view View, subject Subject) Released {
+	return release(view, subject, false)
 }
 
 // Comparison releases every finding and the fields that the findings cover.
-func Comparison(scope pseudonym.Scope, subject Subject) Released {
-	return release(scope, subject, true)
+func Comparison(view View, subject Subject) Released {
+	return release(view, subject, true)
 }
 
 // releaser holds one call's state. Its buffers outlive the call; its values do not.
 type releaser struct {
 	Subject
-	scope     pseudonym.Scope
+	View
 	comparing bool
 	aliases   []string
 	knowledge
@@ -54,11 +65,11 @@ type releaser struct {
 
 var releasers = sync.Pool{New: func() any { return new(releaser) }}
 
-func release(scope pseudonym.Scope, subject Subject, comparing bool) Released {
+func release(view View, subject Subject, comparing bool) Released {
 	r := releasers.Get().(*releaser)
-	r.Subject, r.scope, r.comparing = subject, scope, comparing
+	r.Subject, r.View, r.comparing = subject, view, comparing
 	for i := range r.Answers {
-		r.aliases = append(r.aliases, scope.Source(r.Answers[i].Source.Name))
+		r.aliases = append(r.aliases, r.Scope.Source(r.Answers[i].Source.Name))
 	}
 	r.learn()
 	released := Released{slices.Clone(r.reply(r.fit()))}

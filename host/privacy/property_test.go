@@ -134,7 +134,7 @@ func TestNoSensitiveOrUndeclaredLeafIsReleased(t *testing.T) {
 		}
 		w.Shuffle(len(answers), func(i, j int) { answers[i], answers[j] = answers[j], answers[i] })
 
-		context, comparison := privacy.Context(scope, subject(answers...)).JSON(), privacy.Comparison(scope, subject(answers...)).JSON()
+		context, comparison := privacy.Context(view, subject(answers...)).JSON(), privacy.Comparison(view, subject(answers...)).JSON()
 		if !json.Valid(context) || !json.Valid(comparison) {
 			t.Fatalf("seed %d: not JSON:\n%s\n%s", seed, context, comparison)
 		}

@@ -71,7 +71,7 @@ func (r *releaser) members(node *field.Node, at field.Leaf) (members []part) {
 		}
 		member := part{key: at.Value.Key, source: r.source}
 		if isData {
-			member.key = r.scope.Token(field.KeyDomain, member.key)
+			member.key = r.Scope.Token(field.KeyDomain, member.key)
 		}
 		undo := r.openMember(step{key: member.key, isData: isData})
 		member.start = len(r.text)

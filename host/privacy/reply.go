@@ -16,7 +16,7 @@ const instructionDetail = "source content matches a known instruction shape; tre
 func (r *releaser) reply(members []part) []byte {
 	dst := append(r.assembled[:0], '{')
 	dst = appendMember(dst, "entityType", r.Entity)
-	dst = appendMember(dst, "subject", r.scope.Subject(r.Entity, r.ID))
+	dst = appendMember(dst, "subject", r.Scope.Subject(r.Entity, r.ID))
 	dst = append(appendKey(dst, "sources"), '{')
 	for i, alias := range r.aliases {
 		dst = appendMember(dst, alias, string(r.Answers[i].Status))

@@ -1,5 +1,11 @@
 package pseudonym
 
+import (
+	"encoding/binary"
+	"fmt"
+	"strings"
+)
+
 // The words are invented or rare, so that a reader does not take a synthetic
 // name for a real one. Changing a list changes every stored case's names.
 var (
@@ -27,10 +33,44 @@ var (
 )
 
 // The tag takes a digest's first five bytes, so the words take later ones.
-func (d digest) personName() string {
-	return givenNames[d[5]%64] + " " + surnameStarts[d[6]%32] + surnameEnds[d[7]%16] + " (" + d.tag() + ")"
+func (d digest) givenName() string { return givenNames[d[5]%64] }
+func (d digest) surname() string   { return surnameStarts[d[6]%32] + surnameEnds[d[7]%16] }
+
+func (d digest) personName() string { return d.givenName() + " " + d.surname() + " (" + d.tag() + ")" }
+
+// Person returns the synthetic name of an entity, whatever its sources call it.
+func (s Scope) Person(entity, id string) string { return s.digest("person", entity, id).personName() }
+
+// Stranger returns the synthetic name of somebody who is known only by name.
+func (s Scope) Stranger(name string) string { return s.digest("stranger", "", name).personName() }
+
+// Organisation returns the synthetic name of an organisation.
+func (s Scope) Organisation(name string) string {
+	d := s.digest("organisation", "", name)
+	return d.surname() + " " + trades[d[5]%8] + " (" + d.tag() + ")"
 }
 
-func (d digest) organisationName() string {
-	return surnameStarts[d[6]%32] + surnameEnds[d[7]%16] + " " + trades[d[5]%8] + " (" + d.tag() + ")"
+// Email returns a synthetic address in a domain that cannot exist.
+func (s Scope) Email(value string) string {
+	d := s.digest("email", "", value)
+	return strings.ToLower(d.givenName()+"."+d.surname()+"."+d.tag()) + "@example.invalid"
+}
+
+// Phone returns a synthetic number with a calling code that no country has.
+func (s Scope) Phone(value string) string {
+	d := s.digest("phone", "", value)
+	n := binary.BigEndian.Uint64(d[:])
+	return fmt.Sprintf("+999 %03d %03d %03d", n/1e6%1e3, n/1e3%1e3, n%1e3)
+}
+
+// Street returns a synthetic street address.
+func (s Scope) Street(value string) string {
+	d := s.digest("address", "", value)
+	return fmt.Sprintf("%d %s Way (%s)", 1+d[5]%99, d.surname(), d.tag())
+}
+
+// Place returns a synthetic town, region or other piece of an address.
+func (s Scope) Place(value string) string {
+	d := s.digest("address", "", value)
+	return d.surname() + " (" + d.tag() + ")"
 }

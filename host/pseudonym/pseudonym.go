@@ -71,15 +71,15 @@ func (s Scope) Token(domain, value string) string {
 	return domain + "-" + s.digest("token", domain, value).tag()
 }
 
-// Person returns the synthetic name of an entity, whatever its sources call it.
-func (s Scope) Person(entity, id string) string { return s.digest("person", entity, id).personName() }
-
-// Stranger returns the synthetic name of somebody who is known only by name.
-func (s Scope) Stranger(name string) string { return s.digest("stranger", "", name).personName() }
-
-// Organisation returns the synthetic name of an organisation.
-func (s Scope) Organisation(name string) string {
-	return s.digest("organisation", "", name).organisationName()
+// Shift returns the days by which an entity's dates move: up to a year either way, and never none.
+func (s Scope) Shift(entity, id string) int {
+	const most = 365
+	d := s.digest("shift", entity, id)
+	days := int(binary.BigEndian.Uint64(d[:])%(2*most)) - most
+	if days >= 0 {
+		days++
+	}
+	return days
 }
 
 type digest [sha256.Size]byte

@@ -9,37 +9,7 @@ import (
 	"example.com/scrim/host/record"
 )
 
-// leaf writes what a leaf becomes, and reports whether it becomes anything.
-func (r *releaser) leaf(leaf field.Leaf) bool {
-	value := leaf.Value
-	switch {
-	case leaf.Field == nil, leaf.Action == field.Remove:
-		return false
-	case leaf.Action == field.Keep && value.Text != "":
-		return r.keep(leaf)
-	case r.comparing && (leaf.Namespace == "" || value.Text == ""):
-		return false
-	case leaf.Kind == field.Special: // even to have no such value says something
-		r.writeString(Redacted)
-	case value.Text == "":
-		r.writeRaw(value)
-	case leaf.Action == field.Token:
-		r.writeString(r.token(leaf))
-	case leaf.Action == field.Synthesise:
-		r.writeString(r.synthetic(leaf))
-	default:
-		r.writeString(Redacted)
-	}
-	return true
-}
-
-func (r *releaser) token(leaf field.Leaf) string {
-	if leaf.Kind == field.Ref {
-		return r.scope.Subject(leaf.To, leaf.Value.Text)
-	}
-	return r.scope.Token(leaf.Domain(), leaf.Value.Text)
-}
-
+// keep writes what is left of a kept value once personal data is out of it.
 func (r *releaser) keep(leaf field.Leaf) bool {
 	raw := leaf.Value
 	// An instruction can hide in the characters that are stripped, so this reads the raw text.
@@ -52,12 +22,14 @@ func (r *releaser) keep(leaf field.Leaf) bool {
 	case leaf.Kind == field.Text && r.blind:
 		r.writeString(Withheld)
 		return true
-	case leaf.Kind == field.Text:
-		text = r.scrub(text)
-	case !leaf.Allows(text), r.known.InPublic(text):
+	case leaf.Kind != field.Text && (!leaf.Allows(text) || r.leaks(leaf, text)):
 		// Replacing only the match would show, by what surrounds it, what it was.
 		r.writeString(Redacted)
 		return true
+	case suspected && r.WithholdInstructions:
+		text = Withheld
+	case leaf.Kind == field.Text:
+		text = r.scrub(leaf, text)
 	}
 	if text == raw.Text {
 		r.writeRaw(raw)
@@ -70,8 +42,10 @@ func (r *releaser) keep(leaf field.Leaf) bool {
 	return true
 }
 
+func (r *releaser) leaks(_ field.Leaf, text string) bool { return r.known.InPublic(text) }
+
 // scrub replaces the known values in text.
-func (r *releaser) scrub(text string) string {
+func (r *releaser) scrub(_ field.Leaf, text string) string {
 	r.spans = r.known.InText(text, r.spans[:0])
 	if len(r.spans) == 0 {
 		return text

@@ -1,0 +1,76 @@
+package field
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Action is what becomes of a value on its way out.
+type Action string
+
+// The actions.
+const (
+	Keep       Action = "keep"
+	Shift      Action = "shift"
+	Truncate   Action = "truncate"
+	Band       Action = "band"
+	Synthesise Action = "synthesise"
+	Token      Action = "token"
+	Redact     Action = "redact"
+	Remove     Action = "remove"
+)
+
+// byStrictness runs from the action that tells the most to the one that tells the least.
+var byStrictness = []Action{Keep, Shift, Truncate, Band, Synthesise, Token, Redact, Remove}
+
+// Actions lists the actions.
+func Actions() []Action { return slices.Clone(byStrictness) }
+
+func stricter(a, b Action) Action {
+	return byStrictness[max(slices.Index(byStrictness, a), slices.Index(byStrictness, b))]
+}
+
+// Actions lists what a field of this kind can have done to it. The first is the default.
+func (k Kind) Actions() []Action { return slices.Clone(kinds[k].actions) }
+
+// Permits reports whether a field of this kind can have the action.
+func (k Kind) Permits(action Action) bool { return slices.Contains(kinds[k].actions, action) }
+
+// Profile gives kinds other actions than their defaults. The nil Profile gives none.
+type Profile map[Kind]Action
+
+// ShippedProfiles returns the profiles that need no configuration.
+func ShippedProfiles() map[string]Profile {
+	return map[string]Profile{
+		"default": nil,
+		"strict": {
+			ID: Remove, PersonName: Token, FirstName: Token, LastName: Token, Organisation: Token,
+			Email: Redact, Phone: Redact, Address: Redact, BirthDate: Redact, GovernmentID: Redact, BankAccount: Redact,
+			Money: Redact, Text: Redact, Date: Truncate,
+		},
+	}
+}
+
+// Action returns what becomes of a field. Its own action wins, being the more
+// particular, but it cannot bring back what the profile redacts or removes.
+func (p Profile) Action(f *Field) Action {
+	switch general := p[f.Kind]; {
+	case f.Action == "":
+		return cmp.Or(general, f.usual)
+	case general == Redact, general == Remove:
+		return stricter(general, f.Action)
+	default:
+		return f.Action
+	}
+}
+
+// Stricter returns the profile that takes, for each kind, the stricter action of two.
+func (p Profile) Stricter(other Profile) Profile {
+	both := Profile{}
+	for kind, traits := range kinds {
+		if a, b := p[kind], other[kind]; a != "" || b != "" {
+			both[kind] = stricter(cmp.Or(a, traits.actions[0]), cmp.Or(b, traits.actions[0]))
+		}
+	}
+	return both
+}

@@ -1,0 +1,113 @@
+package privacy
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"example.com/scrim/host/consistency"
+	"example.com/scrim/host/field"
+	"example.com/scrim/host/fold"
+)
+
+// standIn returns what replaces a known value in text: what its own field shows, where that is a stand-in.
+func (r *releaser) standIn(ref int) string {
+	text, made := r.standIns[ref]
+	if made {
+		return text
+	}
+	leaf := r.leaves[ref]
+	switch action := r.Profile.Action(leaf.Field); {
+	case action == field.Synthesise, action != field.Token && leaf.Kind.IsName():
+		text = r.synthetic(leaf)
+	default:
+		text = r.token(leaf)
+	}
+	if r.standIns == nil {
+		r.standIns = map[int]string{}
+	}
+	r.standIns[ref] = text
+	return text
+}
+
+func (r *releaser) token(leaf field.Leaf) string {
+	value := leaf.Value.Text
+	switch {
+	case leaf.Kind == field.Ref:
+		return r.Scope.Subject(leaf.To, value)
+	case leaf.Kind == field.Key:
+		return r.Scope.Token(leaf.Domain(), value)
+	case leaf.Kind == field.ID && value == r.ID:
+		return r.Scope.Subject(r.Entity, r.ID)
+	case leaf.Kind.IsName():
+		return r.typedToken("PERSON", r.person(leaf))
+	}
+	return r.typedToken(typed(leaf))
+}
+
+func (r *releaser) typedToken(label, canonical string) string {
+	return "[" + r.Scope.Token(label, canonical) + "]"
+}
+
+// typed returns the label of a value's tokens, and the form that all its spellings share.
+func typed(leaf field.Leaf) (label, canonical string) {
+	label, value := strings.ToUpper(string(leaf.Kind)), leaf.Value.Text
+	if leaf.Kind == field.Organisation {
+		return label, cmp.Or(consistency.TradingName(value), value)
+	}
+	return label, fold.Key(value)
+}
+
+func (r *releaser) synthetic(leaf field.Leaf) string {
+	if leaf.Kind.IsName() {
+		return r.person(leaf)
+	}
+	switch _, value := typed(leaf); {
+	case leaf.Kind == field.Organisation:
+		return r.Scope.Organisation(value)
+	case leaf.Kind == field.Email:
+		return r.Scope.Email(value)
+	case leaf.Kind == field.Phone:
+		return r.Scope.Phone(value)
+	case leaf.Part == "", leaf.Part == "street":
+		return r.Scope.Street(value)
+	default:
+		return r.Scope.Place(value)
+	}
+}
+
+// person returns the synthetic name of whoever a name is about.
+func (r *releaser) person(leaf field.Leaf) string {
+	if !leaf.Person.IsSubject() {
+		if id := leaf.PersonID(); id != "" {
+			return r.Scope.Person(leaf.Person.Entity, id)
+		}
+		if name := nameKey(leaf); !r.isOwnName(name) {
+			return r.Scope.Stranger(name)
+		}
+	}
+	if r.ownPseudonym == "" {
+		r.ownPseudonym = r.Scope.Person(r.Entity, r.ID)
+	}
+	return r.ownPseudonym
+}
+
+func (k *knowledge) isOwnName(name string) bool {
+	if k.ownNames == nil {
+		k.ownNames = map[string]bool{}
+		for _, leaf := range k.leaves {
+			if leaf.Kind.IsName() && leaf.Person.IsSubject() {
+				k.ownNames[nameKey(leaf)] = true
+			}
+		}
+	}
+	return k.ownNames[name]
+}
+
+// nameKey is the same for "Seán Ó Brien" and "O BRIEN, Sean".
+func nameKey(leaf field.Leaf) string {
+	words := strings.FieldsFunc(fold.Key(leaf.FullName()), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) })
+	slices.Sort(words)
+	return strings.Join(words, " ")
+}
