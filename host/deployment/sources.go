@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/scrim/host/catalogue"
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/field"
@@ -55,7 +56,7 @@ func start(ctx context.Context, c *config.Config, configured *config.Source, mod
 	}
 	plugin, err := modules.of(configured)
 	switch {
-	case errors.Is(err, errDigest):
+	case errors.Is(err, catalogue.ErrDigest):
 		return fail([]string{"sha256"}, "%w", err)
 	case err != nil:
 		return fail([]string{"plugin"}, "%w", err)
