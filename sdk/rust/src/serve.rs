@@ -1,0 +1,175 @@
+//! Turns the ABI's operations into calls of a plugin's methods.
+
+use crate::{Description, Failure, Grants, Json, Plugin, Records, Request, Settings};
+
+const DESCRIBE: u32 = 0;
+const INIT: u32 = 1;
+const FETCH: u32 = 2;
+
+#[derive(Debug, PartialEq)]
+pub enum Status {
+    Ok = 0,
+    Failed = 1,
+    Unsupported = 2,
+}
+
+pub fn serve<P: Plugin>(
+    plugin: &mut Option<P>,
+    op: u32,
+    request: &[u8],
+    grants: &dyn Grants,
+) -> (Status, String) {
+    let reply = match (op, &plugin) {
+        (DESCRIBE, _) => Ok(encode_description(P::DESCRIPTION)),
+        (INIT, _) => init(request).map(|started| {
+            *plugin = Some(started);
+            Json::Null
+        }),
+        (FETCH, Some(plugin)) => fetch(plugin, request, grants),
+        _ => return (Status::Unsupported, String::new()),
+    };
+    match reply {
+        Ok(reply) => (Status::Ok, reply.to_string()),
+        Err(failure) => (Status::Failed, encode_failure(failure).to_string()),
+    }
+}
+
+fn init<P: Plugin>(request: &[u8]) -> Result<P, Failure> {
+    let Json::Object(members) = Json::parse(request)? else {
+        return Err(Failure::new("BAD_SETTINGS", "expected an object"));
+    };
+    let mut settings = Settings(members);
+    let plugin = P::init(&mut settings)?;
+    match settings.0.first() {
+        Some((name, _)) => Err(Failure::bad_setting(name, "unknown setting")),
+        None => Ok(plugin),
+    }
+}
+
+fn fetch(plugin: &impl Plugin, request: &[u8], grants: &dyn Grants) -> Result<Json, Failure> {
+    let asked = Json::parse(request)?;
+    let request = Request {
+        entity: text(&asked["entity"]),
+        id: text(&asked["id"]),
+        limit: asked["limit"].as_u64().unwrap_or_default(),
+    };
+    let Records {
+        records,
+        more,
+        total,
+    } = plugin.fetch(&request, grants)?;
+    Ok(without_nulls([
+        ("records", Json::Array(records)),
+        ("more", more.then_some(true).into()),
+        ("total", total.into()),
+    ]))
+}
+
+fn encode_description(description: Description) -> Json {
+    Json::object([
+        ("name", description.name.into()),
+        ("version", description.version.into()),
+        ("grants", description.grants.iter().copied().collect()),
+        (
+            "fields",
+            Json::object(
+                description
+                    .fields
+                    .iter()
+                    .map(|&(path, kind)| (path, kind.into())),
+            ),
+        ),
+    ])
+}
+
+fn encode_failure(failure: Failure) -> Json {
+    without_nulls([
+        ("code", failure.code.into()),
+        ("setting", failure.setting.into()),
+        ("line", failure.line.into()),
+        ("message", failure.message.into()),
+    ])
+}
+
+pub fn decode_failure(reply: &[u8]) -> Failure {
+    let failure = Json::parse(reply).unwrap_or_default(); // the host wrote it
+    Failure {
+        code: text(&failure["code"]),
+        setting: failure["setting"].as_str().map(String::from),
+        line: failure["line"].as_u64(),
+        message: text(&failure["message"]),
+    }
+}
+
+fn text(value: &Json) -> String {
+    value.as_str().unwrap_or_default().into()
+}
+
+fn without_nulls<const N: usize>(members: [(&str, Json); N]) -> Json {
+    Json::object(
+        members
+            .into_iter()
+            .filter(|(_, value)| *value != Json::Null),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::NoGrants;
+
+    struct Echo(Option<String>);
+
+    impl Plugin for Echo {
+        const DESCRIPTION: Description = Description {
+            name: "echo",
+            version: "1",
+            grants: &[],
+            fields: &[],
+        };
+
+        fn init(settings: &mut Settings) -> Result<Self, Failure> {
+            Ok(Self(settings.text("tag")?))
+        }
+
+        fn fetch(&self, request: &Request, _: &dyn Grants) -> Result<Records, Failure> {
+            let id: u64 = request.id.parse()?;
+            let record = Json::object([
+                ("tag", self.0.clone().into()),
+                ("entity", request.entity.as_str().into()),
+                ("id", id.into()),
+            ]);
+            Ok(Records::from_iter([record]))
+        }
+    }
+
+    fn ask(request: &str) -> (Status, String) {
+        let mut plugin = None::<Echo>;
+        assert_eq!(
+            serve(&mut plugin, INIT, br#"{"tag":"t"}"#, &NoGrants).0,
+            Status::Ok
+        );
+        serve(&mut plugin, FETCH, request.as_bytes(), &NoGrants)
+    }
+
+    #[test]
+    fn fetch_sees_the_settings_and_the_request() {
+        let want = r#"{"records":[{"tag":"t","entity":"A","id":7}]}"#;
+        assert_eq!(ask(r#"{"entity":"A","id":"7"}"#), (Status::Ok, want.into()));
+    }
+
+    #[test]
+    fn any_error_is_a_failure() {
+        let want = r#"{"code":"PLUGIN_FAILED","message":"invalid digit found in string"}"#;
+        assert_eq!(ask(r#"{"id":"x"}"#), (Status::Failed, want.into()));
+    }
+
+    #[test]
+    fn a_grant_failure_is_passed_on_whole() {
+        let failure = r#"{"code":"RAGGED_ROW","setting":"key","line":12,"message":"why"}"#;
+        assert_eq!(
+            encode_failure(decode_failure(failure.as_bytes())).to_string(),
+            failure
+        );
+    }
+}
