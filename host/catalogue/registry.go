@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 	"time"
 
@@ -47,10 +48,13 @@ const (
 	errProtocol    problem = "the answer is not a valid one from an OCI registry; check the host and the port"
 )
 
-// CheckRemote says what is wrong with the form of an oci:// reference.
-func CheckRemote(reference string) error {
-	_, err := parse(reference)
-	return err
+// Name returns the last part of an oci:// reference's name, or what is wrong with its form.
+func Name(reference string) (string, error) {
+	parsed, err := parse(reference)
+	if err != nil {
+		return "", err
+	}
+	return path.Base(parsed.Repository), nil
 }
 
 func parse(reference string) (registry.Reference, error) {

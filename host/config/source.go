@@ -72,7 +72,7 @@ func (d *decoder) checkPlugin(c *Config, s *Source, n *node) {
 	case slices.Contains(catalogue.Bundled(), s.Plugin):
 		return
 	case catalogue.IsRemote(s.Plugin):
-		if err := catalogue.CheckRemote(s.Plugin); err != nil {
+		if _, err := catalogue.Name(s.Plugin); err != nil {
 			d.report(n.at("plugin"), "%v", err)
 		}
 	case strings.HasSuffix(s.Plugin, ".wasm"):

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"syscall"
+
+	"example.com/scrim/host/catalogue"
+	"example.com/scrim/host/fault"
+	"example.com/scrim/host/sandbox"
+)
+
+type pluginPushCommand struct {
+	File      string `arg:"" help:"The plugin's .wasm file."`
+	Reference string `arg:"" help:"Where to publish it: oci://HOST/NAME:TAG."`
+}
+
+func (pluginPushCommand) Help() string {
+	return `Credentials are those that docker login or oras login stored.
+
+Example:
+
+	scrim plugin push crm.wasm oci://registry.example.com/plugins/crm:1.0.0`
+}
+
+func (c pluginPushCommand) Run(ctx context.Context) error {
+	if _, err := catalogue.Name(c.Reference); err != nil { // before the work of compiling
+		return err
+	}
+	wasm, err := catalogue.Read(ctx, c.File)
+	if err != nil {
+		return err
+	}
+	if err := requirePlugin(ctx, wasm); err != nil {
+		return err
+	}
+	reference, err := catalogue.Push(ctx, c.Reference, wasm)
+	if err != nil {
+		return err
+	}
+	return printPin(reference, wasm)
+}
+
+// requirePlugin refuses a module that no server would load.
+func requirePlugin(ctx context.Context, wasm []byte) error {
+	engine, err := sandbox.NewEngine(ctx, sandbox.Options{CacheDir: sandbox.DefaultCacheDir()})
+	if err != nil {
+		return err
+	}
+	defer engine.Close()
+	module, err := engine.Compile(ctx, wasm)
+	if err != nil {
+		return fmt.Errorf("the file is not a plugin: %w", err)
+	}
+	defer module.Close()
+	if _, err := module.Describe(ctx); err != nil {
+		return fmt.Errorf("the plugin did not describe itself: %s", fault.Explain(err))
+	}
+	return nil
+}
+
+type pluginPullCommand struct {
+	Reference string `arg:"" help:"The plugin: oci://HOST/NAME:TAG, or oci://HOST/NAME@sha256:DIGEST."`
+	Output    string `short:"o" placeholder:"FILE" help:"The file to write, which must not exist (default: NAME.wasm)."`
+}
+
+func (pluginPullCommand) Help() string {
+	return `The module is downloaded and cached, and none of it runs.
+
+Example:
+
+	scrim plugin pull oci://registry.example.com/plugins/crm:1.0.0`
+}
+
+func (c pluginPullCommand) Run(ctx context.Context) error {
+	name, err := catalogue.Name(c.Reference)
+	if err != nil {
+		return err
+	}
+	wasm, err := catalogue.Read(ctx, c.Reference)
+	if err != nil {
+		return err
+	}
+	if c.Output == "" {
+		c.Output = name + ".wasm"
+	}
+	err = create(c.Output, wasm)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists, and pull overwrites nothing; name another file with --output", shellWord(c.Output))
+	}
+	if cause, ok := errors.AsType[syscall.Errno](err); ok {
+		return fmt.Errorf("the module cannot be written: %w", cause)
+	}
+	if err != nil {
+		return err
+	}
+	return printPin(c.Output, wasm)
+}
+
+// printPin prints the two lines that a source needs.
+func printPin(plugin string, wasm []byte) error {
+	_, err := fmt.Printf("plugin: %q\nsha256: \"%x\"\n", plugin, sha256.Sum256(wasm))
+	return err
+}
