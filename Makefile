@@ -3,7 +3,7 @@ WASM := $(PLUGINS:%=plugins/wasm/%.wasm)
 GUEST := GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -buildvcs=false -ldflags='-s -w'
 HOST := -trimpath -ldflags='-s -w'
 
-.PHONY: build install demo test lint bench clean FORCE
+.PHONY: build install demo test eval lint bench clean FORCE
 
 build: bin/scrim
 
@@ -18,6 +18,9 @@ test:
 	@mkdir -p bin && : >bin/skips
 	SCRIM_TEST_SKIPS='$(CURDIR)/bin/skips' go test -count=1 $(TESTFLAGS) ./...
 	@sort bin/skips
+
+eval:
+	CI=true go test -count=1 -v ./eval
 
 lint:
 	go vet ./...

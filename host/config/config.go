@@ -63,10 +63,11 @@ type Source struct {
 	Under string `yaml:"under" doc:"The list, or its source, whose records hold this list."`
 	On    On     `yaml:"on" doc:"The field that joins this list to its parent: one name for both, or {CHILD: PARENT}."`
 
-	Timeout   time.Duration `yaml:"timeout" default:"5s" min:"1ms" max:"10m" doc:"How long the source has for one call."`
-	Instances int           `yaml:"instances" default:"32" min:"1" max:"1024" doc:"How many calls the source serves at once."`
-	MemoryMiB int           `yaml:"memory_mib" default:"128" min:"1" max:"1024" doc:"The memory of one instance of the plugin, in MiB."`
-	Breaker   Breaker       `yaml:"breaker" doc:"When to leave a failing source alone."`
+	Timeout    time.Duration `yaml:"timeout" default:"5s" min:"1ms" max:"10m" doc:"How long the source has for one call."`
+	Instances  int           `yaml:"instances" default:"32" min:"1" max:"1024" doc:"How many calls the source serves at once."`
+	MemoryMiB  int           `yaml:"memory_mib" default:"128" min:"1" max:"1024" doc:"The memory of one instance of the plugin, in MiB."`
+	MaxGuesses int           `yaml:"max_guesses" default:"100" min:"1" max:"10000000" doc:"How many different names or values a field may hold beside one that equals another source's, before all of it is masked."`
+	Breaker    Breaker       `yaml:"breaker" doc:"When to leave a failing source alone."`
 
 	Grants   Grants   `yaml:"grants" doc:"What the plugin may reach. By default, nothing."`
 	Settings Settings `yaml:"settings" doc:"The plugin's own settings. The plugin sees them, so they must hold no secret."`

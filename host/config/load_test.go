@@ -83,7 +83,7 @@ func TestDefaults(t *testing.T) {
 	c := must(loadText(minimal))
 	wantEqual(t, c, &Config{Mode: Production, Policy: Policy{Profile: "default", Profiles: field.ShippedProfiles(), OnInstruction: Flag}, State: filepath.Join(dir, "state"), Sources: Sources{{
 		Name: "crm", Entity: "CUSTOMER", Plugin: "customer", MaxRecords: 50, Timeout: 5 * time.Second,
-		Instances: 32, MemoryMiB: 128, Breaker: Breaker{5, 10 * time.Second}, Settings: Settings("{}"),
+		Instances: 32, MaxGuesses: 100, MemoryMiB: 128, Breaker: Breaker{5, 10 * time.Second}, Settings: Settings("{}"),
 		Fields: Fields{Rules: []field.Rule{{Path: "id", Kind: field.ID}}},
 	}}})
 	wantEqual(t, c.Site(), grant.Site{Dir: dir})

@@ -88,7 +88,7 @@ func start(ctx context.Context, c *config.Config, configured *config.Source, mod
 	return &source.Source{
 		Name: configured.Name, Entity: configured.Entity, Plugin: pool, Grants: grants,
 		Fields: configured.Fields.Policy, Timeout: configured.Timeout, Match: configured.Match,
-		Spellings: spellings(configured),
+		Spellings: spellings(configured), MaxGuesses: configured.MaxGuesses,
 		Breaker:   source.NewBreaker(configured.Breaker.Failures, configured.Breaker.Cooldown),
 	}, nil
 }

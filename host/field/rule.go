@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 
@@ -127,6 +128,13 @@ func (f *Field) Identifies() bool { return kinds[f.Kind].identifies }
 
 // IsAt reports whether the field is the one at path.
 func (f *Field) IsAt(path Path) bool { return slices.Equal(f.path, path) }
+
+// Leaves yields the text of each non-empty leaf that the field's path reaches in a record.
+func (f *Field) Leaves(root *record.Value) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		f.path.visit(root, func(leaf *record.Value) bool { return leaf.Text == "" || yield(leaf.Text) })
+	}
+}
 
 // Allows reports whether the rule's values and pattern admit text.
 func (f *Field) Allows(text string) bool {

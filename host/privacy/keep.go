@@ -19,7 +19,7 @@ func (r *releaser) keep(leaf field.Leaf) bool {
 	}
 	text := fold.Visible(raw.Text)
 	switch {
-	case leaf.Kind == field.Text && r.blind:
+	case leaf.Kind == field.Text && (r.blind || r.masked[leaf.Field]):
 		r.writeString(Withheld)
 		return true
 	case leaf.Kind != field.Text && (!leaf.Allows(text) || r.leaks(leaf, text)):
@@ -42,10 +42,17 @@ func (r *releaser) keep(leaf field.Leaf) bool {
 	return true
 }
 
-func (r *releaser) leaks(_ field.Leaf, text string) bool { return r.known.InPublic(text) }
+// leaks reports whether a value that is kept whole must be redacted.
+func (r *releaser) leaks(leaf field.Leaf, text string) bool {
+	if r.known.InPublic(text) {
+		r.matched(leaf.Field)
+		return true
+	}
+	return r.masked[leaf.Field]
+}
 
 // scrub replaces the known values in text.
-func (r *releaser) scrub(_ field.Leaf, text string) string {
+func (r *releaser) scrub(leaf field.Leaf, text string) string {
 	r.spans = r.known.InText(text, r.spans[:0])
 	if len(r.spans) == 0 {
 		return text
@@ -56,6 +63,9 @@ func (r *releaser) scrub(_ field.Leaf, text string) string {
 	)
 	scrubbed.Grow(len(text))
 	for _, span := range r.spans {
+		if r.isForeign(span.Ref) {
+			r.matched(leaf.Field)
+		}
 		scrubbed.WriteString(text[done:span.Start])
 		scrubbed.WriteString(r.standIn(span.Ref))
 		done = span.End

@@ -14,8 +14,15 @@ type knowledge struct {
 	known leak.Known
 	// leaves are where the values came from, indexed by their leak references.
 	leaves []field.Leaf
+	// firstLeaf has the index at which each source's leaves begin, and then their number.
+	firstLeaf []int
 	// blind says that a source which may hold more such values was not heard.
 	blind bool
+
+	// matches has the fields that matched another source's value, with their own
+	// source, and masked those among them that hold too many guesses.
+	matches map[*field.Field]int
+	masked  map[*field.Field]bool
 
 	// These are made when first needed.
 	ownPseudonym string
@@ -26,7 +33,12 @@ type knowledge struct {
 func (k *knowledge) reset() {
 	k.known.Reset()
 	clear(k.leaves)
-	k.leaves, k.blind, k.ownPseudonym, k.ownNames, k.standIns = k.leaves[:0], false, "", nil, nil
+	*k = knowledge{known: k.known, leaves: k.leaves[:0], firstLeaf: k.firstLeaf[:0]}
+}
+
+// isForeign reports whether a known value came from another source than the current one.
+func (r *releaser) isForeign(ref int) bool {
+	return ref >= r.firstLeaf[0] && (ref < r.firstLeaf[r.source] || ref >= r.firstLeaf[r.source+1])
 }
 
 var askedID = &field.Field{Rule: field.Rule{Kind: field.ID}}
@@ -35,11 +47,13 @@ func (r *releaser) learn() {
 	r.leaves = append(r.leaves, field.Leaf{Field: askedID, Value: &record.Value{Text: r.ID}})
 	for i := range r.Answers {
 		answer := &r.Answers[i]
+		r.firstLeaf = append(r.firstLeaf, len(r.leaves))
 		r.blind = r.blind || !answer.Status.Heard() && holdsIdentifiers(answer.Source)
 		for j := range answer.Records {
 			answer.Source.Fields.Identifying(&answer.Records[j], func(leaf field.Leaf) { r.leaves = append(r.leaves, leaf) })
 		}
 	}
+	r.firstLeaf = append(r.firstLeaf, len(r.leaves))
 	// The earlier value wins a tie, so a surname that a relative shares reads as the subject.
 	for _, aboutSubject := range [...]bool{true, false} {
 		for ref, leaf := range r.leaves {

@@ -72,7 +72,12 @@ func release(view View, subject Subject, comparing bool) Released {
 		r.aliases = append(r.aliases, r.Scope.Source(r.Answers[i].Source.Name))
 	}
 	r.learn()
-	released := Released{slices.Clone(r.reply(r.fit()))}
+	members := r.fit()
+	if r.maskGuesses() {
+		r.output.reset()
+		members = r.fit()
+	}
+	released := Released{slices.Clone(r.reply(members))}
 
 	r.Subject, r.aliases = Subject{}, r.aliases[:0]
 	r.knowledge.reset()

@@ -83,9 +83,10 @@ func (r *releaser) person(leaf field.Leaf) string {
 		if id := leaf.PersonID(); id != "" {
 			return r.Scope.Person(leaf.Person.Entity, id)
 		}
-		if name := nameKey(leaf); !r.isOwnName(name) {
+		if name := nameKey(leaf); r.masked[leaf.Field] || !r.isOwnName(name) {
 			return r.Scope.Stranger(name)
 		}
+		r.matchedOwnName(leaf)
 	}
 	if r.ownPseudonym == "" {
 		r.ownPseudonym = r.Scope.Person(r.Entity, r.ID)

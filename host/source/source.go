@@ -17,6 +17,9 @@ import (
 // DefaultTimeout is how long a source has for a call, unless configured.
 const DefaultTimeout = 5 * time.Second
 
+// DefaultMaxGuesses is a source's MaxGuesses, unless configured.
+const DefaultMaxGuesses = 100
+
 // Source is one system that holds records of one entity type.
 type Source struct {
 	Name, Entity string
@@ -33,6 +36,9 @@ type Source struct {
 	List      *List
 	Spellings field.Spellings
 	Breaker   *Breaker
+	// MaxGuesses is how many different names or values a field may hold beside
+	// one that equals another source's, before all of the field is masked.
+	MaxGuesses int
 }
 
 // Via says where a source's own key for the subject is found.
