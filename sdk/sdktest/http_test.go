@@ -1,0 +1,50 @@
+package sdktest
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"example.com/scrim/host/grant"
+	"example.com/scrim/host/grant/httpgrant"
+	"example.com/scrim/sdk/abi"
+)
+
+func echo(w http.ResponseWriter, r *http.Request) {
+	for _, name := range append([]string{"Set-Cookie", "X-Request-Id"}, replyHeaders...) {
+		w.Header().Set(name, "1")
+	}
+	if r.URL.Path == "/denied" {
+		w.WriteHeader(http.StatusForbidden)
+	}
+	fmt.Fprint(w, r.Method, " ", r.RequestURI, " ", r.Header.Get("Accept"), " ", r.ContentLength)
+}
+
+func TestTheFakeHTTPGrantAnswersAsTheHostsDoes(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(echo))
+	defer server.Close()
+	config := httpgrant.Config{Origin: server.URL, Paths: []string{"/"}, Methods: []string{"GET", "POST"}}
+	host, err := config.Open(grant.Site{LocalOnly: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer host.Close()
+
+	messages := []string{
+		`{"url":"/c/{id}"}`, `{"url":"/c/%7Bid%7D/x"}`, `{"url":"/c/n-{id}.json"}`, `{"url":"/a%20b/{id}"}`,
+		`{"url":"/c?id={id}&after={any}"}`, `{"url":"/c?q=email:'{id}'"}`, `{"url":"` + server.URL + `/c/{id}"}`,
+		`{"url":"/c","params":{"page":2,"after":"a b&{id}"}}`, `{"url":"/denied"}`, `{"url":"c"}`,
+		`{"url":"/c","header":{"accept":"text/csv"}}`, `{"url":"/c","header":{"Authorization":"x"}}`,
+		`{"url":"/c"}` + "\nbody", `{"method":"POST","url":"/c"}` + "\nbody",
+	}
+	for _, id := range []string{"123", "", "a b", "a+b@c.ie", "é", ".", "..", "..;x", "a;b", "a/b", `a\b`, "%2e", "50%", "a\n", "a&b=c", "a?#", "'", "{id}"} {
+		for _, message := range messages {
+			want, wantErr := host.Use(t.Context(), grant.Call{Op: abi.OpFetch, ID: id}, []byte(message))
+			got, err := httpGrant{http.HandlerFunc(echo), id}.use([]byte(message))
+			if string(got) != string(want) || (err == nil) != (wantErr == nil) {
+				t.Errorf("%s for %q:\n got %q, %v\nwant %q, %v", message, id, got, err, want, wantErr)
+			}
+		}
+	}
+}

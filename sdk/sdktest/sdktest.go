@@ -1,0 +1,157 @@
+// Package sdktest runs a plugin natively against fake grants, so that `go test`,
+// coverage and the debugger work on it. Requests and replies take the same path
+// through the SDK as in Wasm.
+//
+//	source := sdktest.Source{HTTP: api, Settings: `{"region":"eu"}`}
+//	got, err := sdktest.Fetch[customer](source, "123")
+//
+// There is no sandbox here, and so no limit on time or memory. `scrim plugin
+// test` runs the module in the real one.
+package sdktest
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+
+	"example.com/scrim/sdk"
+	"example.com/scrim/sdk/abi"
+	"example.com/scrim/sdk/internal/guest"
+)
+
+// The host's default for a list, and its limit for a call.
+const (
+	defaultLimit  = 50
+	maxGrantCalls = 256
+)
+
+// Source stands for a source in the configuration. A grant that is nil is not given.
+type Source struct {
+	// Register, if set, calls sdk.Register with a new plugin for each Fetch.
+	// Otherwise the one registered from init is used, and keeps whatever
+	// earlier tests stored in it, such as settings that this Source leaves out.
+	Register func()
+	// Entity is CUSTOMER by default.
+	Entity string
+	// Settings is a JSON object, and empty by default.
+	Settings string
+	// Limit is how many records are kept: 50 by default.
+	Limit int
+
+	// SQL holds the sql grant's statements by name, "fetch" among them.
+	SQL map[string]Statement
+	// HTTP is the http grant's API. It gets requests with {id} filled in, and
+	// Params in the query. Any origin, path and method is allowed, and
+	// redirects are not followed.
+	HTTP http.Handler
+	// Files is the files grant's list.
+	Files []File
+}
+
+// turn makes parallel tests wait for each other, since a program has one plugin and one host.
+var turn sync.Mutex
+
+// Fetch initialises the plugin, has it index any files, and asks it about one
+// subject. An unknown subject has no records. If the plugin fails, the error is an *abi.Failure.
+func Fetch[R any](source Source, id string) (sdk.List[R], error) {
+	asked := abi.FetchRequest{Entity: cmp.Or(source.Entity, "CUSTOMER"), ID: id, Limit: cmp.Or(source.Limit, defaultLimit)}
+	reply, err := source.fetch(asked)
+	if err != nil {
+		return sdk.List[R]{}, err
+	}
+	if json.Unmarshal(reply, &abi.Records[struct{}]{}) != nil {
+		return sdk.List[R]{}, errors.New("sdktest: the plugin's records are not JSON objects")
+	}
+	var list sdk.List[R]
+	if err := json.Unmarshal(reply, &list); err != nil {
+		return sdk.List[R]{}, fmt.Errorf("sdktest: %w", err)
+	}
+	if len(list.Records) > asked.Limit {
+		list.Records, list.More = list.Records[:asked.Limit], true
+	}
+	return list, nil
+}
+
+func (s Source) fetch(asked abi.FetchRequest) ([]byte, error) {
+	turn.Lock()
+	defer turn.Unlock()
+	serve, grant := guest.Serve, guest.Grant
+	defer func() { guest.Serve, guest.Grant = serve, grant }()
+	if s.Register != nil {
+		s.Register()
+	}
+
+	given := grants{}
+	if s.SQL != nil {
+		given[abi.GrantSQL] = sqlGrant{s.SQL, asked}.use
+	}
+	if s.HTTP != nil {
+		given[abi.GrantHTTP] = httpGrant{s.HTTP, asked.ID}.use
+	}
+	files := &filesGrant{files: s.Files, asked: asked}
+	if s.Files != nil {
+		given[abi.GrantFiles] = files.use
+	}
+	if err := given.suffice(); err != nil {
+		return nil, err
+	}
+	if _, err := (grants{}).run(abi.OpInit, []byte(cmp.Or(s.Settings, "{}"))); err != nil {
+		return nil, err
+	}
+	if err := files.index(); err != nil {
+		return nil, err
+	}
+	request, _ := json.Marshal(asked) // strings and numbers always encode
+	return given.run(abi.OpFetch, request)
+}
+
+// grants are those of one operation.
+type grants map[abi.Grant]func(request []byte) ([]byte, error)
+
+// suffice returns nil if the plugin's description asks for no others.
+func (g grants) suffice() error {
+	reply, err := grants{}.run(abi.OpDescribe, nil)
+	if err != nil {
+		return err
+	}
+	var description abi.Description
+	_ = json.Unmarshal(reply, &description) // the SDK wrote it
+	for _, name := range description.Grants {
+		if g[abi.GrantNamed(name)] == nil {
+			return fmt.Errorf("sdktest: the plugin wants the %s grant, which the Source does not give", name)
+		}
+	}
+	return nil
+}
+
+var (
+	errUnsupported = errors.New("sdktest: the plugin does not know the operation")
+	errManyCalls   = fmt.Errorf("sdktest: the plugin made more than %d grant calls", maxGrantCalls)
+)
+
+func (g grants) run(op abi.Op, request []byte) ([]byte, error) {
+	calls := 0
+	guest.Grant = func(kind abi.Grant, request []byte) ([]byte, error) {
+		if calls++; calls > maxGrantCalls || g[kind] == nil {
+			return nil, notGranted("no such grant is given here")
+		}
+		return g[kind](request)
+	}
+	switch status, reply := guest.Serve(op, request); {
+	case calls > maxGrantCalls:
+		return nil, errManyCalls
+	case status == abi.StatusUnsupported:
+		return nil, errUnsupported
+	case status == abi.StatusFailed:
+		var failure abi.Failure
+		_ = json.Unmarshal(reply, &failure) // the SDK wrote it
+		return nil, &failure
+	default:
+		return reply, nil
+	}
+}
+
+func notGranted(why string) error { return &abi.Failure{Code: abi.NotGranted, Message: why} }
