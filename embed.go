@@ -6,5 +6,6 @@ import "embed"
 
 // Sources holds the SDKs under sdk/, as in the repository.
 //
-//go:embed sdk/*.go sdk/abi sdk/internal sdk/transport
+//go:embed sdk/*.go sdk/abi sdk/internal sdk/sdktest sdk/transport
+//go:embed sdk/rust/Cargo.toml sdk/rust/src sdk/rust/starter/Cargo.toml.tmpl sdk/rust/starter/src
 var Sources embed.FS

@@ -30,12 +30,9 @@ func rustEnv() []string {
 }
 
 func buildRust(ctx context.Context, tools toolchain) (string, error) {
-	sysroot, err := tools.run(ctx, "rustc", "--print", "sysroot")
+	sysroot, err := rustSysroot(ctx, tools)
 	if err != nil {
 		return "", err
-	}
-	if _, err := os.Stat(filepath.Join(sysroot, "lib", "rustlib", rustTarget)); err != nil {
-		return "", errNoTarget
 	}
 	name, err := crateName(ctx, tools)
 	if err != nil {
@@ -52,6 +49,18 @@ func buildRust(ctx context.Context, tools toolchain) (string, error) {
 	}
 	file := name + ".wasm"
 	return file, os.WriteFile(filepath.Join(tools.dir, file), module, 0o644)
+}
+
+// rustSysroot returns the toolchain's folder, if it has the target.
+func rustSysroot(ctx context.Context, tools toolchain) (string, error) {
+	sysroot, err := tools.run(ctx, "rustc", "--print", "sysroot")
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(filepath.Join(sysroot, "lib", "rustlib", rustTarget)); err != nil {
+		return "", errNoTarget
+	}
+	return sysroot, nil
 }
 
 // crateName returns the package's name, whose hyphens Cargo's own output loses.
