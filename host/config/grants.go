@@ -16,6 +16,9 @@ type Grants struct {
 	SQL   *sqlgrant.Config  `yaml:"sql" doc:"One database, and the statements that may run on it."`
 	HTTP  *httpgrant.Config `yaml:"http" doc:"One origin, and the requests that may go to it."`
 	Files filegrant.Config  `yaml:"files" doc:"The files that may be read."`
+
+	// origins are those of a Trial.
+	origins []string
 }
 
 type namedGrant struct {
@@ -32,7 +35,9 @@ func (g *Grants) given() (given []namedGrant) {
 	if g.SQL != nil {
 		given = append(given, namedGrant{"sql", g.SQL})
 	}
-	if g.HTTP != nil {
+	if g.HTTP != nil && g.origins != nil {
+		given = append(given, namedGrant{"http", excepted{g.HTTP, g.origins}})
+	} else if g.HTTP != nil {
 		given = append(given, namedGrant{"http", g.HTTP})
 	}
 	if g.Files != nil {

@@ -24,7 +24,10 @@ var overrides = map[string]string{"SCRIM_MODE": "mode", "SCRIM_STATE": "state", 
 
 // Load reads a configuration file and the environment's overrides. Its error
 // has a line for each fault, in the file's order, and quotes no value.
-func Load(path string) (*Config, error) {
+func Load(path string) (*Config, error) { return load(path, func(*Config) {}) }
+
+// load lets amend change what was decoded, before it is checked.
+func load(path string, amend func(*Config)) (*Config, error) {
 	if err := checkFile(path); err != nil {
 		return nil, unreadable(path, err)
 	}
@@ -41,6 +44,7 @@ func Load(path string) (*Config, error) {
 		return nil, err
 	}
 	l.applyLayers(layers)
+	amend(l.config)
 	return l.finish()
 }
 

@@ -15,13 +15,14 @@ import (
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/field"
+	"example.com/scrim/host/grant"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/host/source"
 	"example.com/scrim/sdk/abi"
 )
 
-// firstIndex is how long the start waits for a source's files to be indexed.
-const firstIndex = 2 * time.Minute
+// FirstIndex is how long the start waits for a source's files to be indexed.
+const FirstIndex = 2 * time.Minute
 
 // StartSources starts the configuration's sources, or none, and reports every fault.
 func StartSources(ctx context.Context, c *config.Config, engine *sandbox.Engine) ([]*source.Source, error) {
@@ -61,18 +62,9 @@ func start(ctx context.Context, c *config.Config, configured *config.Source, mod
 	case err != nil:
 		return fail([]string{"plugin"}, "%w", err)
 	}
-	grants, err := configured.Grants.Open(c.Site())
+	grants, err := OpenGrants(c, configured, plugin.description)
 	if err != nil {
-		return fail([]string{"grants"}, "%w", err)
-	}
-	for _, name := range plugin.description.Grants {
-		if kind := abi.GrantNamed(name); kind == 0 {
-			_ = grants.Close()
-			return fail([]string{"plugin"}, "the plugin wants a kind of grant that this Scrim does not have; upgrade Scrim")
-		} else if grants[kind] == nil {
-			_ = grants.Close()
-			return fail([]string{"grants"}, "the plugin wants the %s grant; give it under grants", name)
-		}
+		return nil, err
 	}
 	pool, err := plugin.Start(ctx, configured.Settings, sandbox.Limits{Instances: configured.Instances, Memory: configured.MemoryMiB << 20})
 	if err != nil {
@@ -83,7 +75,7 @@ func start(ctx context.Context, c *config.Config, configured *config.Source, mod
 		}
 		return fail([]string{"plugin"}, "the plugin did not start: %s", fault.Explain(err))
 	}
-	_ = grants.Prepare(ctx, pool, firstIndex) // a file that cannot be read fails its calls, until it is mended
+	_ = grants.Prepare(ctx, pool, FirstIndex) // a file that cannot be read fails its calls, until it is mended
 
 	return &source.Source{
 		Name: configured.Name, Entity: configured.Entity, Plugin: pool, Grants: grants,
@@ -91,6 +83,25 @@ func start(ctx context.Context, c *config.Config, configured *config.Source, mod
 		Spellings: spellings(configured), MaxGuesses: configured.MaxGuesses,
 		Breaker:   source.NewBreaker(configured.Breaker.Failures, configured.Breaker.Cooldown),
 	}, nil
+}
+
+// OpenGrants opens a source's grants, if they include all that its plugin wants.
+func OpenGrants(c *config.Config, configured *config.Source, plugin abi.Description) (grant.Set, error) {
+	at := func(key string) []string { return []string{"sources", configured.Name, key} }
+	grants, err := configured.Grants.Open(c.Site())
+	if err != nil {
+		return nil, c.Errorf(at("grants"), "%w", err)
+	}
+	for _, name := range plugin.Grants {
+		if kind := abi.GrantNamed(name); kind == 0 {
+			_ = grants.Close()
+			return nil, c.Errorf(at("plugin"), "the plugin wants a kind of grant that this Scrim does not have; upgrade Scrim")
+		} else if grants[kind] == nil {
+			_ = grants.Close()
+			return nil, c.Errorf(at("grants"), "the plugin wants the %s grant; give it under grants", name)
+		}
+	}
+	return grants, nil
 }
 
 // spellings returns the column names of a source that reads tables, and nil for

@@ -1,0 +1,51 @@
+package inspect
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+const blankBraille = '\u2800'
+
+// Escape makes a plugin's text into one line of at most about limit bytes, in
+// which every character can be seen and none acts on a terminal.
+func Escape(text string, limit int) string {
+	var line strings.Builder
+	for _, r := range text {
+		switch {
+		case line.Len() >= limit:
+			return line.String() + "…"
+		case isVisible(r):
+			line.WriteRune(r)
+		case r <= 0xFFFF:
+			fmt.Fprintf(&line, `\u%04x`, r)
+		default:
+			fmt.Fprintf(&line, `\U%08x`, r)
+		}
+	}
+	return line.String()
+}
+
+func isVisible(r rune) bool {
+	return unicode.IsPrint(r) && r != blankBraille && !unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+// Name is Escape for a name that a plugin chose.
+func Name(text string) string { return Escape(text, 64) }
+
+// Names lists the first few of a plugin's names, and counts the others.
+func Names(names []string) string {
+	const most = 8
+	var shown []string
+	for _, name := range names[:min(len(names), most)] {
+		shown = append(shown, Name(name))
+	}
+	switch {
+	case len(names) == 0:
+		return "none"
+	case len(names) > most:
+		shown = append(shown, fmt.Sprintf("and %d more", len(names)-most))
+	}
+	return strings.Join(shown, ", ")
+}

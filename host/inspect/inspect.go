@@ -1,0 +1,159 @@
+// Package inspect shows an operator what a stranger's plugin is, and drafts its
+// source. Nothing that the plugin says can grant access or release a value.
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/scrim/host/catalogue"
+	"example.com/scrim/host/fault"
+	"example.com/scrim/host/sandbox"
+	"example.com/scrim/sdk/abi"
+)
+
+// placeholders has the keys that each kind of grant needs, with nothing granted.
+var placeholders = map[string]string{
+	"files": `      files: []  # the files that it may read
+`,
+	"http": `      http:
+        origin: ""  # such as https://api.example.com
+        paths: []  # such as "/v1/customers/{id}"
+`,
+	"sql": `      sql:
+        dsn: ""  # a SQLite file, or {env: NAME}
+        fetch: ""  # a SELECT statement with :id
+`,
+}
+
+// Write describes the module that reference names. The report is YAML: comments,
+// and then a configuration that loads once its empty values are filled in.
+func Write(ctx context.Context, out io.Writer, engine *sandbox.Engine, reference string) error {
+	wasm, err := catalogue.Read(ctx, reference)
+	if err != nil {
+		return err
+	}
+	module, err := engine.Compile(ctx, wasm)
+	if err != nil {
+		return err
+	}
+	defer module.Close()
+	description, err := module.Describe(ctx)
+	if err != nil {
+		return fmt.Errorf("the plugin did not describe itself: %s", fault.Explain(err))
+	}
+	r := report{description: description}
+	r.summary(module, len(wasm))
+	r.source(reference, module.Digest())
+	r.grants()
+	r.fields()
+	_, err = io.WriteString(out, r.String())
+	return err
+}
+
+type report struct {
+	strings.Builder
+	description abi.Description
+}
+
+func (r *report) line(format string, arguments ...any) { fmt.Fprintf(r, format+"\n", arguments...) }
+
+func (r *report) summary(module *sandbox.Module, size int) {
+	r.line("# sha256   %s", module.Digest())
+	r.line("# size     %d bytes", size)
+	r.line("# ABI      %d", abi.Version) // the sandbox compiles no other
+	imports := map[string][]string{}
+	for _, imported := range module.Imports() {
+		from, name, _ := strings.Cut(imported, ".")
+		imports[from] = append(imports[from], name)
+	}
+	for _, from := range slices.Sorted(maps.Keys(imports)) {
+		r.line("# imports  %s: %s", from, strings.Join(imports[from], ", "))
+	}
+	r.line("#\n# The plugin says of itself:")
+	r.line("# name     %s", Name(r.description.Name))
+	r.line("# version  %s", Name(r.description.Version))
+	r.line("# grants   %s", Names(r.description.Grants))
+	r.line("# fields   %d suggested", len(r.description.Fields))
+	if unknown := UnknownGrants(r.description); len(unknown) > 0 {
+		r.line("#\n# It will not start, since this Scrim has no such grant: %s", Names(unknown))
+	}
+}
+
+// UnknownGrants returns the grants that a plugin wants and this host does not have.
+func UnknownGrants(description abi.Description) []string {
+	return slices.DeleteFunc(slices.Clone(description.Grants), func(name string) bool { return abi.GrantNamed(name) != 0 })
+}
+
+var (
+	sourceName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
+	plain      = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_./-]*$`)
+	// notText is what some version of YAML reads as another type.
+	notText = regexp.MustCompile(`(?i)^(?:true|false|null|yes|no|on|off|y|n)$`)
+)
+
+// scalar writes text so that YAML reads it back. Go's escapes are among YAML's.
+func scalar(text string) string {
+	if plain.MatchString(text) && !notText.MatchString(text) {
+		return text
+	}
+	return Escape(strconv.Quote(text), math.MaxInt)
+}
+
+func (r *report) source(reference, digest string) {
+	name := "source"
+	if sourceName.MatchString(r.description.Name) {
+		name = r.description.Name
+	}
+	r.line("\nsources:\n  %s:", scalar(name))
+	r.line(`    entity: ""  # the type of subject, such as CUSTOMER`)
+	switch {
+	case slices.Contains(catalogue.Bundled(), reference):
+		r.line("    plugin: %s", reference) // a pin would break at the next upgrade
+		return
+	case catalogue.IsRemote(reference):
+		r.line("    plugin: %s", scalar(reference))
+	case strings.HasSuffix(reference, ".wasm"):
+		r.line("    plugin: %s  # relative to the configuration file", scalar(reference))
+	default:
+		r.line(`    plugin: ""  # the file's path, once its name ends in .wasm`)
+	}
+	r.line("    sha256: %s", digest)
+}
+
+func (r *report) grants() {
+	heading := "    grants:\n"
+	for _, name := range slices.Sorted(maps.Keys(placeholders)) {
+		if slices.Contains(r.description.Grants, name) {
+			r.WriteString(heading + placeholders[name])
+			heading = ""
+		}
+	}
+}
+
+func (r *report) fields() {
+	suggestions := ReadSuggestions(r.description.Fields)
+	if left := len(suggestions.Invalid) + suggestions.Surplus; left > 0 {
+		r.line("    # Suggestions left out as malformed, too long or too many: %d. Their fields are withheld.", left)
+	}
+	if len(suggestions.Rules) == 0 {
+		r.line("    fields: {}  # a field that is not named is withheld")
+		return
+	}
+	r.line("    # Agents see these names. Without compare: none, findings tell whether a value equals another source's.")
+	r.line("    fields:")
+	for _, suggested := range suggestions.Rules {
+		rule, comment := cautious(suggested)
+		if comment != "" {
+			rule += "  # " + comment
+		}
+		r.line("      %s: %s", scalar(suggested.Path), rule)
+	}
+}
