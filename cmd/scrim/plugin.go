@@ -2,6 +2,10 @@ package main
 
 // pluginCommand groups what a plugin's author and its operator need.
 type pluginCommand struct {
-	New   pluginNewCommand   `cmd:"" help:"Start a plugin's project, in Go or Rust."`
-	Build pluginBuildCommand `cmd:"" help:"Compile the plugin in this folder to NAME.wasm."`
+	New     pluginNewCommand     `cmd:"" help:"Start a plugin's project, in Go or Rust."`
+	Build   pluginBuildCommand   `cmd:"" help:"Compile the plugin in this folder to NAME.wasm."`
+	Test    pluginTestCommand    `cmd:"" help:"Check a module against the ABI, and show its raw output."`
+	Inspect pluginInspectCommand `cmd:"" help:"Show what a module asks for, and print a source to paste."`
+	Push    pluginPushCommand    `cmd:"" help:"Publish a module to an OCI registry."`
+	Pull    pluginPullCommand    `cmd:"" help:"Download a module from an OCI registry."`
 }

@@ -66,6 +66,7 @@ var (
 
 	errName     = errors.New("a plugin's name is up to 64 small letters, digits, - and _; it starts with a letter, and ends with a letter or digit")
 	errReserved = errors.New("that name has a meaning to Go, Cargo, YAML or Windows; choose another")
+	errLanguage = errors.New("the language must be go or rust")
 	errExists   = errors.New("a file or folder has that name, and nothing is overwritten; choose another")
 )
 
@@ -76,6 +77,8 @@ func New(parent, name string, language Language) error {
 		return errName
 	case reservedName.MatchString(name):
 		return errReserved
+	case parts[language] == nil:
+		return errLanguage
 	}
 	p := project{Name: name, Language: language, dir: filepath.Join(parent, name)}
 	if err := os.Mkdir(p.dir, 0o755); errors.Is(err, fs.ErrExist) {

@@ -77,7 +77,7 @@ func TestEveryAcceptedNameGivesAValidConfiguration(t *testing.T) {
 	}
 }
 
-func TestABadNameWritesNothing(t *testing.T) {
+func TestABadNameOrLanguageWritesNothing(t *testing.T) {
 	parent := t.TempDir()
 	for want, names := range map[error][]string{
 		errName:     {"", ".", "../a", "a/b", "a b", "1a", "-a", "a-", "Crm", "é", "a.wasm", "a\n", strings.Repeat("a", 65)},
@@ -88,6 +88,9 @@ func TestABadNameWritesNothing(t *testing.T) {
 				t.Errorf("%q: got %v", name, err)
 			}
 		}
+	}
+	if err := New(parent, "crm", "c"); !errors.Is(err, errLanguage) {
+		t.Errorf("C: got %v", err)
 	}
 	if left := list(t, parent); left != nil {
 		t.Errorf("left %s", left)
