@@ -17,8 +17,8 @@ type Grants struct {
 	HTTP  *httpgrant.Config `yaml:"http" doc:"One origin, and the requests that may go to it."`
 	Files filegrant.Config  `yaml:"files" doc:"The files that may be read."`
 
-	// origins are those of a Trial.
-	origins []string
+	// TrialOrigins come from a Trial, and never from the file.
+	TrialOrigins []string
 }
 
 type namedGrant struct {
@@ -35,8 +35,8 @@ func (g *Grants) given() (given []namedGrant) {
 	if g.SQL != nil {
 		given = append(given, namedGrant{"sql", g.SQL})
 	}
-	if g.HTTP != nil && g.origins != nil {
-		given = append(given, namedGrant{"http", excepted{g.HTTP, g.origins}})
+	if g.HTTP != nil && g.TrialOrigins != nil {
+		given = append(given, namedGrant{"http", excepted{g.HTTP, g.TrialOrigins}})
 	} else if g.HTTP != nil {
 		given = append(given, namedGrant{"http", g.HTTP})
 	}

@@ -56,7 +56,7 @@ func (t Trial) Load(path string) (*Config, *Source, error) {
 func (t Trial) apply(c *Config) *Source {
 	var fitting []*Source
 	for _, s := range c.Sources {
-		s.Grants.origins = t.Origins
+		s.Grants.TrialOrigins = t.Origins
 		if s.Name == t.Source || t.Source == "" && (len(c.Sources) == 1 || s.Plugin == t.Plugin || c.site.Path(s.Plugin) == t.Plugin) {
 			fitting = append(fitting, s)
 		}
