@@ -3,7 +3,7 @@ WASM := $(PLUGINS:%=plugins/wasm/%.wasm)
 GUEST := GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -buildvcs=false -ldflags='-s -w'
 HOST := -trimpath -ldflags='-s -w'
 
-.PHONY: build install demo test eval lint bench clean FORCE
+.PHONY: build install demo test eval lint lint-rust bench clean FORCE
 
 build: bin/scrim
 
@@ -28,6 +28,13 @@ lint:
 	golangci-lint run ./...
 	GOOS=wasip1 GOARCH=wasm golangci-lint run --tests=false ./sdk/... ./plugins/...
 	cd bench && go vet ./... && golangci-lint run ./...
+
+CLIPPY := cargo clippy --quiet --target-dir bin/cargo --manifest-path
+
+lint-rust:
+	rustfmt --edition 2021 --check $$(git ls-files '*/src/lib.rs')
+	$(CLIPPY) sdk/rust/Cargo.toml --all-targets -- -D warnings
+	$(CLIPPY) examples/plugins/rust/Cargo.toml --target wasm32-unknown-unknown -- -D warnings
 
 bench: build
 	cd bench && go test -run '^$$' -bench '$(or $(BENCH),.)' -timeout 30m ./...
