@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/scrim/host/field"
 )
@@ -37,7 +38,7 @@ func ReadSuggestions(fields map[string]string) Suggestions {
 		parsed, err := field.ParsePath(written)
 		path := parsed.String()
 		switch {
-		case err != nil, len(path) > maxPath, taken[path]:
+		case err != nil, len(path) > maxPath, !utf8.ValidString(path), taken[path]:
 			s.Invalid = append(s.Invalid, written)
 			continue
 		case len(s.Rules) == maxSuggestions, isPattern(path) && len(patterns) == maxPatterns:

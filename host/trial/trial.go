@@ -148,18 +148,7 @@ func (t *trial) describe(ctx context.Context, module *sandbox.Module) bool {
 // start returns the started plugin, or nil.
 func (t *trial) start(ctx context.Context, module *sandbox.Module) *sandbox.Pool {
 	limits := sandbox.Limits{Instances: 1, Memory: t.configured.MemoryMiB << 20}
-	pool, err := module.Start(ctx, []byte(`{"no_such_setting":[null]}`), limits)
-	switch printed := t.takeConsole(); {
-	case err == nil:
-		_ = pool.Close()
-		t.check(passed, "unknown setting", "ignored; refusing it would catch an operator's slips")
-	case isReported(err):
-		t.check(passed, "unknown setting", "refused")
-	default:
-		t.fail("unknown setting", err, printed)
-	}
-
-	pool, err = module.Start(ctx, t.configured.Settings, limits)
+	pool, err := module.Start(ctx, t.configured.Settings, limits)
 	switch {
 	case err == nil && t.config == nil:
 		t.check(passed, "settings", "it starts with none")
@@ -171,7 +160,24 @@ func (t *trial) start(ctx context.Context, module *sandbox.Module) *sandbox.Pool
 		t.fail("settings", err, "")
 	}
 	t.quote(t.takeConsole())
+	if err == nil || isReported(err) {
+		t.tryUnknownSetting(ctx, module, limits)
+	}
 	return pool
+}
+
+func (t *trial) tryUnknownSetting(ctx context.Context, module *sandbox.Module, limits sandbox.Limits) {
+	const name = "unknown setting"
+	pool, err := module.Start(ctx, []byte(`{"no_such_setting":[null]}`), limits)
+	switch printed := t.takeConsole(); {
+	case err == nil:
+		_ = pool.Close()
+		t.check(passed, name, "ignored; refusing it would catch an operator's slips")
+	case isReported(err):
+		t.check(passed, name, "refused")
+	default:
+		t.fail(name, err, printed)
+	}
 }
 
 // isReported tells a failure that the plugin reported in good order from a crash or a broken limit.
