@@ -81,7 +81,7 @@ func start(ctx context.Context, c *config.Config, configured *config.Source, mod
 		Name: configured.Name, Entity: configured.Entity, Plugin: pool, Grants: grants,
 		Fields: configured.Fields.Policy, Timeout: configured.Timeout, Match: configured.Match,
 		Spellings: spellings(configured), MaxGuesses: configured.MaxGuesses,
-		Breaker:   source.NewBreaker(configured.Breaker.Failures, configured.Breaker.Cooldown),
+		Breaker: source.NewBreaker(configured.Breaker.Failures, configured.Breaker.Cooldown),
 	}, nil
 }
 
