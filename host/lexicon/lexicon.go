@@ -1,5 +1,6 @@
 // Package lexicon knows which words are names, which are ordinary words, and
-// which are both. Its table is built on first use.
+// which are both, and what a word says about its neighbours. Its
+// table is built on first use.
 package lexicon
 
 // Facts is the set of things that a word can be. An unknown word has none.
@@ -19,9 +20,42 @@ const (
 	nameFirst
 )
 
+// What a word says about its neighbours.
+const (
+	Title        Facts = nameFirst << (iota + 1) // Mrs, Herr
+	Particle                                     // van, de
+	Suffix                                       // Jr, PhD
+	Month                                        // in English, or its abbreviation
+	Grammar                                      // a function word of any language
+	Foreign                                      // frequent in another language, and rare in English
+	Determiner                                   // the, my
+	PersonVerb                                   // follows a person: said, wants
+	PersonCue                                    // leads to a person: dear, ask
+	Role                                         // is what somebody is: sister, agent
+	NameCue                                      // name, surname
+	LegalForm                                    // Ltd, GmbH
+	Institution                                  // ends the name of a body or place: Bank, Airport
+	StreetAfter                                  // follows a street's name: Road
+	StreetBefore                                 // leads it: Rue
+	Unit                                         // Flat, Suite
+	AddressCue                                   // lives, deliver
+	PhoneCue                                     // mobile, call
+	CardCue                                      // card, Visa
+	IdentityCue                                  // passport, SSN
+	SecretCue                                    // password, token
+	ReferenceCue                                 // leads to a number that is not personal: order, version
+	Measure                                      // follows a quantity: kg, days, euros
+)
+
 var factNames = map[string]Facts{
 	"given": Given, "surname": Surname, "popular": Popular, "word": Word, "common": Common,
 	"proper": Proper, "thing": Thing, "name-first": nameFirst,
+	"title": Title, "particle": Particle, "suffix": Suffix, "month": Month,
+	"grammar": Grammar, "foreign": Foreign, "determiner": Determiner, "person-verb": PersonVerb,
+	"person-cue": PersonCue, "role": Role, "name-cue": NameCue, "legal-form": LegalForm,
+	"institution": Institution, "street-after": StreetAfter, "street-before": StreetBefore, "unit": Unit,
+	"address-cue": AddressCue, "phone-cue": PhoneCue, "card-cue": CardCue, "identity-cue": IdentityCue,
+	"secret-cue": SecretCue, "reference-cue": ReferenceCue, "measure": Measure,
 }
 
 // Of returns the facts of a word that is folded as by package fold. It does not
@@ -32,4 +66,4 @@ func Of(word []byte) Facts { return words().find(word).facts }
 func (f Facts) Has(some Facts) bool { return f&some != 0 }
 
 // LikelyName reports whether the word is a listed name and not an ordinary word or a well-known thing.
-func (f Facts) LikelyName() bool { return f.Has(Given|Surname) && !f.Has(Word|Thing) }
+func (f Facts) LikelyName() bool { return f.Has(Given|Surname) && !f.Has(Word|Thing|Grammar|Title) }

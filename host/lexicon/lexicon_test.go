@@ -22,7 +22,7 @@ func TestLikelyName(t *testing.T) {
 
 func TestAWordKeepsEveryMeaning(t *testing.T) {
 	for word, want := range map[string]Facts{
-		"rose": Given | Surname | Popular | Word | Common, "invoice": Word, "danube": Proper, "": 0, "Patrick": 0,
+		"rose": Given | Surname | Popular | Word | Common, "invoice": Word | ReferenceCue, "danube": Proper, "": 0, "Patrick": 0,
 	} {
 		if got := Of([]byte(word)); got != want {
 			t.Errorf("%q: got %b, want %b", word, got, want)
@@ -31,7 +31,7 @@ func TestAWordKeepsEveryMeaning(t *testing.T) {
 }
 
 func TestListsAreWellFormed(t *testing.T) {
-	for line := range strings.Lines(listed + names + things) {
+	for line := range strings.Lines(listed + names + things + cues) {
 		switch line[0] {
 		case '#':
 		case '=':

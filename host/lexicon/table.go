@@ -16,6 +16,8 @@ var (
 	names string
 	//go:embed things.txt
 	things string
+	//go:embed cues.txt
+	cues string
 )
 
 const slotBits = 18
@@ -31,7 +33,7 @@ type entry struct {
 
 var words = sync.OnceValue(func() *table {
 	t := new(table)
-	for _, list := range [...]string{listed, names, things} {
+	for _, list := range [...]string{listed, names, things, cues} {
 		t.addList(list)
 	}
 	return t

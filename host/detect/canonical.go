@@ -1,0 +1,132 @@
+package detect
+
+import (
+	"bytes"
+	"cmp"
+	"net/netip"
+	"slices"
+	"strings"
+	"unicode"
+
+	"example.com/scrim/host/fold"
+	"example.com/scrim/host/lexicon"
+)
+
+// Canonical returns the same string for every spelling of one value. It is for
+// hashing, not for showing.
+func Canonical(t Type, value string) string {
+	if t == Secret {
+		return strings.TrimSpace(value)
+	}
+	key := fold.Key(value)
+	var canonical string
+	switch t {
+	case Email:
+		canonical = canonicalEmail(key)
+	case Phone:
+		canonical = canonicalPhone(key)
+	case IP:
+		if address, err := netip.ParseAddr(key); err == nil {
+			canonical = address.Unmap().String()
+		}
+	case Name:
+		canonical = canonicalName(key)
+	case Address:
+		canonical = canonicalAddress(key)
+	default:
+		canonical = strings.Join(strings.FieldsFunc(key, isSeparator), "")
+	}
+	return cmp.Or(canonical, key)
+}
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }
+
+func canonicalEmail(key string) string {
+	key = strings.TrimPrefix(strings.Trim(key, "<>"), "mailto:")
+	if !strings.Contains(key, "@") {
+		key = strings.Replace(key, "%40", "@", 1)
+	}
+	parts := strings.FieldsFunc(key, func(r rune) bool { return strings.ContainsRune(" []{}()", r) })
+	for i, part := range parts {
+		switch {
+		case i > 0 && part == "at":
+			parts[i] = "@"
+		case i > 0 && part == "dot":
+			parts[i] = "."
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+// canonicalPhone returns the number without its calling code and trunk prefix,
+// since a national spelling does not say which country it is of.
+func canonicalPhone(key string) string {
+	key = strings.TrimLeft(key, "tel:'( ")
+	number, extension, _ := strings.Cut(key, "x")
+	digits := digitsOf(number)
+	switch {
+	case strings.HasPrefix(digits, "00"):
+		digits = withoutCallingCode(digits[len("00"):])
+	case strings.HasPrefix(digits, "011") && len(digits) > maxNational:
+		digits = withoutCallingCode(digits[len("011"):])
+	case strings.HasPrefix(key, "+"), len(digits) >= maxNational && digits[0] != '0':
+		digits = withoutCallingCode(digits)
+	}
+	digits = strings.TrimLeft(digits, "0")
+	if len(digits) == 11 && (digits[0] == '1' || digits[0] == '8') { // the trunk prefixes of North America and Russia
+		digits = digits[1:]
+	}
+	if extension = digitsOf(extension); extension != "" && digits != "" {
+		return digits + "x" + extension
+	}
+	return digits
+}
+
+func withoutCallingCode(digits string) string {
+	const twoDigitCodes = "20 27 30 31 32 33 34 36 39 40 41 43 44 45 46 47 48 49 51 52 53 54 55 56 57 58 " +
+		"60 61 62 63 64 65 66 81 82 84 86 90 91 92 93 94 95 98"
+	switch {
+	case len(digits) < minPhone:
+		return digits
+	case digits[0] == '1' || digits[0] == '7':
+		return digits[1:]
+	case strings.Contains(twoDigitCodes, digits[:2]):
+		return digits[2:]
+	}
+	return digits[3:]
+}
+
+func digitsOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// canonicalName sorts the words, so that "Murphy, Patrick" is "Mr Patrick Murphy".
+func canonicalName(key string) string {
+	words := strings.FieldsFunc(strings.ReplaceAll(key, "'", ""), isSeparator)
+	for len(words) > 1 && lexicon.Of([]byte(words[0])).Has(lexicon.Title) {
+		words = words[1:]
+	}
+	slices.Sort(words)
+	return strings.Join(words, " ")
+}
+
+func canonicalAddress(key string) string {
+	var out []byte
+	for word := range bytes.FieldsFuncSeq([]byte(key), isSeparator) {
+		if len(out) > 0 && out[len(out)-1] <= '9' && word[0] <= '9' {
+			out = append(out, ' ') // 1/23 is not 12/3
+		}
+		if spellings := lexicon.AddressSpellings(word); spellings != nil {
+			word = spellings[0]
+		}
+		if out = append(out, word...); bytes.HasSuffix(word, []byte("str")) {
+			out = append(out, "asse"...)
+		}
+	}
+	return string(out)
+}

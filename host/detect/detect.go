@@ -1,0 +1,138 @@
+// Package detect finds personal data that no source has declared, by its shape
+// and by the words around it.
+//
+// A text is cut into words once, each with its facts from the lexicon. Codes are
+// then read, then addresses, then names, so that the surer reading claims a word
+// first. Every rule looks a bounded way to either side, which keeps a scan linear.
+package detect
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/scrim/host/lexicon"
+)
+
+// Type says what a span holds. It is fit to start a token.
+type Type string
+
+// The types of personal data.
+const (
+	Email      Type = "EMAIL"
+	Phone      Type = "PHONE"
+	Card       Type = "CARD"
+	IBAN       Type = "IBAN"
+	NationalID Type = "NATIONAL_ID"
+	IP         Type = "IP"
+	Secret     Type = "SECRET"
+	Address    Type = "ADDRESS"
+	Name       Type = "NAME"
+)
+
+// Span is a stretch of text, in byte offsets.
+type Span struct {
+	Start, End int
+	Type       Type
+}
+
+// InText appends to spans the personal data in text, in order and without
+// overlap. The text must have been through fold.Visible. It is safe for concurrent use.
+func InText(text string, spans []Span) []Span {
+	s := scan(text, false)
+	defer s.release()
+	s.findAddresses()
+	s.findNames()
+	slices.SortFunc(s.found, func(a, b Span) int { return a.Start - b.Start })
+	base := len(spans)
+	for _, next := range s.found {
+		if last := len(spans) - 1; last >= base && next.Start < spans[last].End {
+			spans[last].End = max(spans[last].End, next.End)
+		} else {
+			spans = append(spans, next)
+		}
+	}
+	return spans
+}
+
+// InPublic reports whether value holds a code that is personal beyond reasonable
+// doubt. Names, addresses and bare numbers do not count, unless a number has
+// the prefix, length and check digit of a major card scheme.
+func InPublic(value string) bool {
+	const shortest = len("a@b.cc")
+	if len(value) < shortest || !strings.ContainsAny(value, "0123456789@_-:=") && len(value) < minKeyLength {
+		return false
+	}
+	s := scan(value, true)
+	defer s.release()
+	return len(s.found) > 0
+}
+
+// scanner holds one text while it is read.
+type scanner struct {
+	text    string
+	strict  bool // only what is beyond reasonable doubt counts
+	foreign bool // the text is not English, so an unlisted word is nothing remarkable
+	tokens  []token
+	found   []Span
+	folded  []byte
+	named   map[string]bool // the words that were found in names, as written
+}
+
+var scanners = sync.Pool{New: func() any { return &scanner{named: map[string]bool{}} }}
+
+// scan cuts text into tokens and finds its codes.
+func scan(text string, strict bool) *scanner {
+	s := scanners.Get().(*scanner)
+	s.text, s.strict, s.found = text, strict, s.found[:0]
+	s.readTokens()
+	for i := 0; i < len(s.tokens); {
+		i = max(i+1, s.readCode(i))
+	}
+	return s
+}
+
+func (s *scanner) release() {
+	const maxKept = 1 << 16 // tokens, so that one huge text does not leave the pool holding its memory
+	if cap(s.tokens) <= maxKept {
+		s.text = ""
+		clear(s.named)
+		scanners.Put(s)
+	}
+}
+
+// readCode reads whatever has a fixed shape at token i. Like each reader, it
+// returns the token after what it took, or 0.
+func (s *scanner) readCode(i int) (end int) {
+	t := &s.tokens[i]
+	if t.shape < upper && t.next == ' ' && !t.has(lexicon.SecretCue) && t.end-t.start != len("at") {
+		return 0
+	}
+	for _, read := range [...]func(*scanner, int) int{
+		(*scanner).readEmail, (*scanner).readOwn, (*scanner).readKey, (*scanner).readLabelledSecret, (*scanner).readIPv6,
+	} {
+		if end = read(s, i); end > 0 {
+			return end
+		}
+	}
+	return s.readNumber(i)
+}
+
+// claim records the tokens in [first, end) as one value, and returns end.
+func (s *scanner) claim(t Type, first, end int) int {
+	return s.claimBytes(t, first, s.tokens[first].start, s.tokens[end-1].end)
+}
+
+// claimBytes records text[start:stop], whose first token is given, and returns the token after it.
+func (s *scanner) claimBytes(t Type, first, start, stop int) int {
+	s.found = append(s.found, Span{start, stop, t})
+	return s.setAside(first, s.tokenFrom(first, stop))
+}
+
+// setAside hides the tokens in [first, end) from later rules, and returns end.
+func (s *scanner) setAside(first, end int) int {
+	for i := first; i < end; i++ {
+		s.tokens[i].shape, s.tokens[i].facts = none, 0
+	}
+	return end
+}

@@ -1,0 +1,44 @@
+package detect
+
+import "strings"
+
+// What Scrim itself writes in place of personal data is never personal data.
+const (
+	syntheticDomain      = "example.invalid"
+	syntheticCallingCode = "999"
+)
+
+// readOwn sets aside a token or a synthetic name or address whose tag is token i.
+func (s *scanner) readOwn(i int) int {
+	const tagAlphabet, tagLength = "0123456789ABCDEFGHJKMNPQRSTVWXYZ", 8
+	t := s.tokens[i]
+	if t.width() != tagLength || strings.Trim(s.word(i), tagAlphabet) != "" {
+		return 0
+	}
+	switch gap := s.gap(i); {
+	case gap == "-" && s.at(i-1).shape == upper && t.next != '-':
+		first := i - 1
+		if s.gap(first) == "_" && s.at(first-1).shape == upper {
+			first--
+		}
+		// MARY-MARGARET has the same shape, so a tag without digits needs more.
+		if t.shape == alphanum || s.word(first) == "SUBJ" || t.next == ']' {
+			return s.setAside(first, i+1)
+		}
+	case gap != " (" || t.next != ')':
+	case s.isInventedSurname(i - 1):
+		return s.setAside(max(0, i-2), i+1)
+	case s.isInventedSurname(i-2) && s.at(i-3).shape == digits:
+		return s.setAside(i-3, i+1)
+	case s.isInventedSurname(i - 2):
+		return s.setAside(i-2, i+1)
+	}
+	return 0
+}
+
+// isInventedSurname tells a synthetic name from a real one with a reference after it.
+func (s *scanner) isInventedSurname(i int) bool {
+	return s.at(i).shape == title && s.at(i).facts == 0 && s.endsIn(i,
+		"beck", "bourne", "combe", "croft", "dene", "fell", "garth", "holm",
+		"hythe", "mere", "shaw", "stead", "thorpe", "vale", "wick", "wold")
+}
