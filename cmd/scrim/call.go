@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/gateway"
 )
 
@@ -63,7 +64,7 @@ func (c callCommand) call(ctx context.Context, g *gateway.Gateway, arguments []b
 	if !slices.Contains(tools, c.Tool) {
 		return callUsage("<tool> must be one of " + strings.Join(tools, ", "))
 	}
-	reply := g.Call(ctx, gateway.Development(), c.Tool, arguments)
+	reply := g.Call(ctx, access.Development(), c.Tool, arguments)
 	if ctx.Err() != nil {
 		return errors.New("interrupted")
 	}

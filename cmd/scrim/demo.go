@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/fixture"
 	"example.com/scrim/host/gateway"
 	"example.com/scrim/host/mcpserver"
@@ -26,7 +27,7 @@ func (demoCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	err = mcpserver.New(demo, version(), log).ServeStdio(ctx, gateway.Development(), os.Stdin, os.Stdout)
+	err = mcpserver.New(demo, version(), log).ServeStdio(ctx, access.Development(), os.Stdin, os.Stdout)
 	return errors.Join(err, demo.Close())
 }
 

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"syscall"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/deployment"
-	"example.com/scrim/host/gateway"
 	"example.com/scrim/host/mcpserver"
 )
 
@@ -49,7 +49,7 @@ func (c serveCommand) Run(ctx context.Context, log *slog.Logger) error {
 	var reloading sync.WaitGroup
 	reloading.Go(func() { c.reloadOn(ctx, hangups, d, server, log) })
 
-	err = server.ServeStdio(ctx, gateway.Development(), os.Stdin, os.Stdout)
+	err = server.ServeStdio(ctx, access.Development(), os.Stdin, os.Stdout)
 	stop()
 	reloading.Wait()
 	return errors.Join(err, d.Close())

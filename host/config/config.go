@@ -34,6 +34,10 @@ type Config struct {
 	Sources Sources    `yaml:"sources,required" doc:"The systems that hold records, by name."`
 	Region  Region     `yaml:"region" doc:"The country of phone numbers without a calling code, and of dates such as 03/04/1980."`
 	Policy  Policy     `yaml:"policy" doc:"What callers may do and see."`
+	Auth    Auth       `yaml:"auth" doc:"Who issues tokens. By default, Scrim itself."`
+	Server  Server     `yaml:"server" doc:"How HTTP is served."`
+	Audit   Audit      `yaml:"audit" doc:"How the audit trail is kept."`
+	Cases   Cases      `yaml:"cases" doc:"How long a case remembers whom its pseudonyms stand for."`
 
 	site grant.Site
 	file string
@@ -47,8 +51,10 @@ type Sources []*Source
 
 // Source is one system that holds records of one entity type.
 type Source struct {
-	Name   string
-	Entity string `yaml:"entity,required" doc:"The type of subject that the records are about, in capitals, such as CUSTOMER."`
+	Name     string
+	Entity   string   `yaml:"entity,required" doc:"The type of subject that the records are about, in capitals, such as CUSTOMER."`
+	Tenant   string   `yaml:"tenant" default:"default" doc:"The one tenant for whom the source exists."`
+	Searches Searches `yaml:"searches" doc:"The named searches that find_subjects can run on this source."`
 	// Plugin is a bundled plugin's name, an absolute path or an oci:// reference.
 	Plugin string `yaml:"plugin,required" doc:"A bundled plugin (sql, rest or file), the path of a .wasm file, or oci://HOST/NAME:TAG."`
 	// SHA256 is in lower case.

@@ -81,11 +81,13 @@ func wantEqual[T any](t *testing.T, got, want T) {
 func TestDefaults(t *testing.T) {
 	dir := enterSite(t)
 	c := must(loadText(minimal))
-	wantEqual(t, c, &Config{Mode: Production, Policy: Policy{Profile: "default", Profiles: field.ShippedProfiles(), OnInstruction: Flag}, State: filepath.Join(dir, "state"), Sources: Sources{{
-		Name: "crm", Entity: "CUSTOMER", Plugin: "customer", MaxRecords: 50, Timeout: 5 * time.Second,
+	wantEqual(t, c.Mode, Production)
+	wantEqual(t, c.State, filepath.Join(dir, "state"))
+	wantEqual(t, c.Sources, Sources{{
+		Name: "crm", Entity: "CUSTOMER", Tenant: "default", Plugin: "customer", MaxRecords: 50, Timeout: 5 * time.Second,
 		Instances: 32, MaxGuesses: 100, MemoryMiB: 128, Breaker: Breaker{5, 10 * time.Second}, Settings: Settings("{}"),
 		Fields: Fields{Rules: []field.Rule{{Path: "id", Kind: field.ID}}},
-	}}})
+	}})
 	wantEqual(t, c.Site(), grant.Site{Dir: dir})
 }
 

@@ -13,9 +13,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/deployment"
-	"example.com/scrim/host/gateway"
 	"example.com/scrim/internal/guests"
 	"example.com/scrim/internal/scrimtest"
 )
@@ -53,7 +53,7 @@ func open(t *testing.T, dir string) *deployment.Deployment {
 }
 
 func ask(d *deployment.Deployment) string {
-	return string(d.Call(context.Background(), gateway.Development(), "get_entity_context", []byte(scrimtest.Customer("1"))).JSON)
+	return string(d.Call(context.Background(), access.Development(), "get_entity_context", []byte(scrimtest.Customer("1"))).JSON)
 }
 
 // snapshots counts the mappings of guests' snapshots: one for each pool and one for each instance.

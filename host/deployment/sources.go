@@ -78,7 +78,8 @@ func start(ctx context.Context, c *config.Config, configured *config.Source, mod
 	_ = grants.Prepare(ctx, pool, FirstIndex) // a file that cannot be read fails its calls, until it is mended
 
 	return &source.Source{
-		Name: configured.Name, Entity: configured.Entity, Plugin: pool, Grants: grants,
+		Name: configured.Name, Entity: configured.Entity, Tenant: configured.Tenant, Digest: plugin.Digest(),
+		Plugin: pool, Grants: grants,
 		Fields: configured.Fields.Policy, Timeout: configured.Timeout, Match: configured.Match,
 		Spellings: spellings(configured), MaxGuesses: configured.MaxGuesses,
 		Breaker: source.NewBreaker(configured.Breaker.Failures, configured.Breaker.Cooldown),

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/privacy"
 	"example.com/scrim/host/pseudonym"
@@ -44,7 +45,7 @@ func (g *Gateway) Tools() []Tool { return g.current.Load().tools }
 func (g *Gateway) Sources() []*source.Source { return g.current.Load().Sources }
 
 // Call runs a tool. Whatever goes wrong, the reply holds only fixed text.
-func (g *Gateway) Call(ctx context.Context, caller Caller, name string, arguments []byte) (reply Reply) {
+func (g *Gateway) Call(ctx context.Context, caller access.Caller, name string, arguments []byte) (reply Reply) {
 	defer func() {
 		if recover() != nil { // the panic's value could hold anything
 			g.config.Log.Error("a call panicked", "code", fault.Internal)
@@ -58,7 +59,7 @@ func (g *Gateway) Call(ctx context.Context, caller Caller, name string, argument
 	return Reply{JSON: released.JSON()}
 }
 
-func (g *Gateway) call(ctx context.Context, caller Caller, name string, arguments []byte) (none privacy.Released, _ *refusal) {
+func (g *Gateway) call(ctx context.Context, caller access.Caller, name string, arguments []byte) (none privacy.Released, _ *refusal) {
 	current := g.enter()
 	defer current.leave()
 	index := slices.IndexFunc(current.tools, func(t Tool) bool { return t.Name == name })
@@ -66,7 +67,7 @@ func (g *Gateway) call(ctx context.Context, caller Caller, name string, argument
 		return none, &errUnknownTool
 	}
 	tool := &current.tools[index]
-	if !caller.can(tool.needs) || !caller.can(LookupByID) {
+	if !current.Policy.Rights(caller).Can(tool.needs) {
 		return none, &errNotPermitted
 	}
 	subject, issues := current.readSubject(arguments)

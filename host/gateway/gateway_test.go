@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/gateway"
@@ -60,7 +61,7 @@ func TestArgumentsAreRefusedWithoutTheirValues(t *testing.T) {
 		`{"entityType":"CUSTOMER","subjectId":"1","purpose":"Ann","a@b.c":1}`:      `[{"code":"UNKNOWN_ARGUMENT","path":"purpose"},{"code":"UNKNOWN_ARGUMENT"}]`,
 		`{"entityType":"CUSTOMER","subjectId":"` + strings.Repeat("é", 257) + `"}`: `[{"code":"TOO_LONG","path":"subjectId"}]`,
 	} {
-		reply := g.Call(t.Context(), gateway.Development(), contextTool, []byte(arguments))
+		reply := g.Call(t.Context(), access.Development(), contextTool, []byte(arguments))
 		if !reply.IsError || !strings.HasSuffix(string(reply.JSON), `"issues":`+want+`}}`) {
 			t.Errorf("%s: got %s, want %s", arguments, reply.JSON, want)
 		}
@@ -72,8 +73,8 @@ func TestCapabilitiesAreCheckedBeforeAnySourceIsAsked(t *testing.T) {
 		t.Error("a source was asked")
 		return "", fault.Internal
 	})))
-	for _, held := range [][]gateway.Capability{nil, {gateway.GetEntityContext}, {gateway.CompareEntitySources, gateway.LookupByID}} {
-		if reply := g.Call(t.Context(), gateway.Caller{Capabilities: held}, contextTool, []byte(subject123)); !bytes.Contains(reply.JSON, []byte("NOT_PERMITTED")) {
+	for _, held := range [][]access.Capability{nil, {access.GetEntityContext}, {access.CompareEntitySources, access.LookupByID}} {
+		if reply := g.Call(t.Context(), access.Caller{Capabilities: held}, contextTool, []byte(subject123)); !bytes.Contains(reply.JSON, []byte("NOT_PERMITTED")) {
 			t.Errorf("%v: %s", held, reply.JSON)
 		}
 	}
@@ -86,13 +87,13 @@ func TestOnlyATotalOutageIsAnError(t *testing.T) {
 		fault.Internal:    func(context.Context) (string, error) { panic("Ann") },
 	} {
 		g, log := open(extra(t, plugin))
-		reply := g.Call(t.Context(), gateway.Development(), contextTool, []byte(subject123))
+		reply := g.Call(t.Context(), access.Development(), contextTool, []byte(subject123))
 		if seen := string(reply.JSON) + log.String(); !reply.IsError || !strings.Contains(seen, "SOURCES_UNAVAILABLE") ||
 			!strings.Contains(seen, "code="+string(want)) || strings.Contains(seen, "Ann") {
 			t.Errorf("%s: %s", want, seen)
 		}
 		g, _ = open(extra(t, says(`{"records":null}`)), extra(t, plugin))
-		if reply := g.Call(t.Context(), gateway.Development(), contextTool, []byte(subject123)); reply.IsError {
+		if reply := g.Call(t.Context(), access.Development(), contextTool, []byte(subject123)); reply.IsError {
 			t.Errorf("%s beside a source that was heard: %s", want, reply.JSON)
 		}
 	}
@@ -100,11 +101,11 @@ func TestOnlyATotalOutageIsAnError(t *testing.T) {
 
 func TestPseudonymsHoldWithinACaseOnly(t *testing.T) {
 	g, _ := open(extra(t, says(`{"records":[]}`)))
-	ask := func(caller gateway.Caller) string {
+	ask := func(caller access.Caller) string {
 		return string(g.Call(t.Context(), caller, contextTool, []byte(subject123)).JSON)
 	}
-	caller := gateway.Development()
-	if first, again, other := ask(caller), ask(caller), ask(gateway.Development()); first != again || first == other {
+	caller := access.Development()
+	if first, again, other := ask(caller), ask(caller), ask(access.Development()); first != again || first == other {
 		t.Errorf("one case gave\n%s\n%s\nand another\n%s", first, again, other)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/fixture"
-	"example.com/scrim/host/gateway"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/host/source"
 	"example.com/scrim/internal/guests"
@@ -29,7 +29,7 @@ func TestAMisbehavingGuestLeavesTheOthersAnswering(t *testing.T) {
 	}
 	healthy, _ := open(stubs...)
 	defer healthy.Close()
-	healthy.Call(t.Context(), gateway.Development(), contextTool, []byte(subject123)) // waits for them to compile
+	healthy.Call(t.Context(), access.Development(), contextTool, []byte(subject123)) // waits for them to compile
 
 	for _, guest := range guests.All() {
 		if guest.Stopped == guests.AtLoad {
@@ -60,7 +60,7 @@ func start(t *testing.T, engine *sandbox.Engine, guest guests.Guest) *source.Sou
 func besideStubs(t *testing.T, guest guests.Guest, unruly *source.Source, stubs []*source.Source) {
 	t.Helper()
 	g, log := open(append([]*source.Source{unruly}, stubs...)...)
-	caller := gateway.Development()
+	caller := access.Development()
 	alias := key.Scope(caller.Tenant, caller.Case).Source
 
 	// The second call shows what the first left behind.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"sync"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/correlate"
 	"example.com/scrim/host/privacy"
 	"example.com/scrim/host/source"
@@ -13,6 +14,7 @@ import (
 type Setup struct {
 	// Sources are in configured order. The Gateway closes them.
 	Sources []*source.Source
+	Policy  access.Policy
 	// View is every caller's, but for its Scope.
 	View privacy.View
 }

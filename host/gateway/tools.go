@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/privacy"
 )
 
@@ -22,7 +23,7 @@ type Tool struct {
 	// Input and Output are JSON Schemas. Output admits an error too, since some clients check errors against it.
 	Input, Output json.RawMessage
 
-	needs   Capability
+	needs   access.Capability
 	release func(privacy.View, privacy.Subject) privacy.Released
 }
 
@@ -37,7 +38,7 @@ func describeTools(entityTypes []string) []Tool {
 				"with findings where the sources disagree." + caution,
 			Input:   input,
 			Output:  fmt.Appendf(nil, outputSchema, "entity", "The released fields of every source, merged.", ""),
-			needs:   GetEntityContext,
+			needs:   access.GetEntityContext,
 			release: privacy.Context,
 		},
 		{
@@ -47,7 +48,7 @@ func describeTools(entityTypes []string) []Tool {
 				"and report where the sources agree and where they do not." + caution,
 			Input:   input,
 			Output:  fmt.Appendf(nil, outputSchema, "identity", "The released values of the fields that the findings cover.", `"consistent": {"type": "boolean"},`),
-			needs:   CompareEntitySources,
+			needs:   access.CompareEntitySources,
 			release: privacy.Comparison,
 		},
 	}

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/gateway"
 	"example.com/scrim/internal/scrimtest"
 )
@@ -30,7 +31,7 @@ func (*fakeGateway) Tools() []gateway.Tool {
 	return tools
 }
 
-func (g *fakeGateway) Call(ctx context.Context, caller gateway.Caller, tool string, arguments []byte) gateway.Reply {
+func (g *fakeGateway) Call(ctx context.Context, caller access.Caller, tool string, arguments []byte) gateway.Reply {
 	g.running.Add(1)
 	defer g.running.Add(-1)
 	switch tool {
@@ -55,7 +56,7 @@ func exchange(t *testing.T, input string) (replies []string, log string) {
 	t.Helper()
 	var out, logged bytes.Buffer
 	s := New(&fakeGateway{}, "1.2.3", slog.New(slog.NewTextHandler(&logged, nil)))
-	if err := s.ServeStdio(t.Context(), gateway.Development(), strings.NewReader(input), &out); err != nil {
+	if err := s.ServeStdio(t.Context(), access.Development(), strings.NewReader(input), &out); err != nil {
 		t.Fatal(err)
 	}
 	return slices.Collect(strings.Lines(out.String())), logged.String()

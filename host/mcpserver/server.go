@@ -11,13 +11,14 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/gateway"
 )
 
 // Gateway is what a Server needs of a [gateway.Gateway].
 type Gateway interface {
 	Tools() []gateway.Tool
-	Call(ctx context.Context, caller gateway.Caller, tool string, arguments []byte) gateway.Reply
+	Call(ctx context.Context, caller access.Caller, tool string, arguments []byte) gateway.Reply
 }
 
 // Server answers MCP requests. It keeps nothing about a caller between them.
@@ -60,7 +61,7 @@ func describe(tool gateway.Tool) mcp.Tool {
 type callerKey struct{}
 
 // answer returns the reply to a request, as one line. Every transport calls it.
-func (s *Server) answer(ctx context.Context, caller gateway.Caller, request message) (reply []byte) {
+func (s *Server) answer(ctx context.Context, caller access.Caller, request message) (reply []byte) {
 	defer func() {
 		if recover() != nil {
 			// A panic's value may hold a record, so it is not logged.
@@ -85,7 +86,7 @@ func (s *Server) answer(ctx context.Context, caller gateway.Caller, request mess
 // callTool passes the arguments on as they were sent: mcp-go's decoded copy
 // rounds numbers and hides repeated names.
 func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	caller := ctx.Value(callerKey{}).(gateway.Caller)
+	caller := ctx.Value(callerKey{}).(access.Caller)
 	reply := s.gateway.Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
 	return &mcp.CallToolResult{RawStructuredContent: reply.JSON, IsError: reply.IsError}, nil
 }

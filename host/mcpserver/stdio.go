@@ -12,7 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"golang.org/x/sync/semaphore"
 
-	"example.com/scrim/host/gateway"
+	"example.com/scrim/host/access"
 )
 
 // ServeStdio answers the messages in in, one to a line, on behalf of caller.
@@ -20,7 +20,7 @@ import (
 // At the end of in it answers what it has read. When ctx ends it cancels what
 // is running. Only a failure to read or write is an error. No call is in the
 // gateway once it returns, though a blocked read or write may be left behind.
-func (s *Server) ServeStdio(ctx context.Context, caller gateway.Caller, in io.Reader, out io.Writer) error {
+func (s *Server) ServeStdio(ctx context.Context, caller access.Caller, in io.Reader, out io.Writer) error {
 	open, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	c := &connection{
@@ -51,7 +51,7 @@ var errDrained = errors.New("all input is answered")
 // never waits for a thread to wake.
 type connection struct {
 	server *Server
-	caller gateway.Caller
+	caller access.Caller
 	stop   context.CancelCauseFunc
 
 	in    *bufio.Reader

@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"example.com/scrim/host/gateway"
+	"example.com/scrim/host/access"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -33,7 +33,7 @@ type client struct {
 func connect(ctx context.Context, s *Server) *client {
 	in, send := io.Pipe()
 	c := &client{in: send, done: make(chan error, 1)}
-	go func() { c.done <- s.ServeStdio(ctx, gateway.Development(), in, &c.out) }()
+	go func() { c.done <- s.ServeStdio(ctx, access.Development(), in, &c.out) }()
 	return c
 }
 
@@ -210,7 +210,7 @@ func TestStoppingWhileTheClientDoesNotRead(t *testing.T) {
 	defer replies.Close()
 	done := make(chan error)
 	large := scrimtest.ToolCall(1, "echo", `{"a":"`+strings.Repeat("a", 10_000)+`"}`)
-	go func() { done <- s.ServeStdio(ctx, gateway.Development(), strings.NewReader(large), out) }()
+	go func() { done <- s.ServeStdio(ctx, access.Development(), strings.NewReader(large), out) }()
 	if _, err := bufio.NewReader(replies).Peek(1); err != nil { // leaves the write unfinished
 		t.Fatal(err)
 	}
@@ -224,7 +224,7 @@ func TestFailedWriteStopsTheServer(t *testing.T) {
 	g, s := newFake()
 	replies, out := io.Pipe()
 	replies.Close()
-	err := s.ServeStdio(t.Context(), gateway.Development(), strings.NewReader(wait(1)+"\n"+ping), out)
+	err := s.ServeStdio(t.Context(), access.Development(), strings.NewReader(wait(1)+"\n"+ping), out)
 	if !errors.Is(err, io.ErrClosedPipe) || g.running.Load() != 0 {
 		t.Errorf("error %v, %d calls running", err, g.running.Load())
 	}
@@ -235,7 +235,7 @@ func TestFailedReadIsReportedAfterTheAnswers(t *testing.T) {
 	broken := errors.New("broken")
 	in := io.MultiReader(strings.NewReader(scrimtest.ToolCall(1, "echo", `{}`)+"\n"), iotest.ErrReader(broken))
 	var out strings.Builder
-	if err := s.ServeStdio(t.Context(), gateway.Development(), in, &out); !errors.Is(err, broken) || out.String() != emptyResult(1) {
+	if err := s.ServeStdio(t.Context(), access.Development(), in, &out); !errors.Is(err, broken) || out.String() != emptyResult(1) {
 		t.Errorf("error %v, output %q", err, &out)
 	}
 }

@@ -23,10 +23,13 @@ const DefaultMaxGuesses = 100
 // Source is one system that holds records of one entity type.
 type Source struct {
 	Name, Entity string
-	Plugin       grant.Plugin
-	Grants       grant.Set
-	Fields       *field.Policy
-	Timeout      time.Duration
+	Tenant       string
+	// Digest is the SHA-256 of the plugin.
+	Digest  string
+	Plugin  grant.Plugin
+	Grants  grant.Set
+	Fields  *field.Policy
+	Timeout time.Duration
 
 	// The rest is optional.
 

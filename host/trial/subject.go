@@ -6,9 +6,9 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/deployment"
 	"example.com/scrim/host/field"
-	"example.com/scrim/host/gateway"
 	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/record"
 	"example.com/scrim/host/source"
@@ -49,7 +49,7 @@ func (t *trial) askGateway(ctx context.Context) (s sample, err error) {
 	t.plugin.Plugin, tried.Plugin = tried.Plugin, t.plugin
 
 	arguments, _ := json.Marshal(map[string]string{"entityType": t.Entity, "subjectId": t.ID}) // strings always encode
-	s.released = string(d.Call(ctx, gateway.Development(), "get_entity_context", arguments).JSON)
+	s.released = string(d.Call(ctx, access.Development(), "get_entity_context", arguments).JSON)
 	s.exchange = t.plugin.take()
 
 	// An agent is not told why a source failed, so that takes a second call.

@@ -1,0 +1,65 @@
+// Package access says who is calling and what their roles allow.
+package access
+
+import (
+	"crypto/rand"
+	"regexp"
+)
+
+// DefaultTenant is the tenant of whatever names none.
+const DefaultTenant = "default"
+
+// Caller is who is asking, and why. It comes from a verified token or from
+// Development, never from a tool's arguments. Its strings pass IsName, so they
+// are safe to log, but for About's id.
+type Caller struct {
+	Principal, Tenant string
+	Roles             []string
+	// Purpose and Case are empty where the token has none. Policy.Admit then fills them in.
+	Purpose, Case string
+	// About, if set, confines the case to one subject and what its ref fields reach.
+	About Subject
+
+	development bool
+}
+
+// Subject is an entity by its real id.
+type Subject struct{ Entity, ID string }
+
+// Development returns the one caller of stdio, in a new case.
+func Development() Caller {
+	return Caller{Principal: "stdio-development", Tenant: DefaultTenant, Purpose: "demonstration", Case: "CASE-" + rand.Text(), development: true}
+}
+
+var name = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.:@|/=+#~-]{0,255}$`)
+
+// IsName reports whether text can be a principal, tenant, role, purpose or case.
+func IsName(text string) bool { return name.MatchString(text) }
+
+// Capability is something that a role may do.
+type Capability string
+
+// What an agent's role may do.
+const (
+	GetEntityContext     Capability = "GET_ENTITY_CONTEXT"
+	CompareEntitySources Capability = "COMPARE_ENTITY_SOURCES"
+	DescribeEntityModel  Capability = "DESCRIBE_ENTITY_MODEL"
+	FindSubjects         Capability = "FIND_SUBJECTS"
+	GetEntityList        Capability = "GET_ENTITY_LIST"
+	LookupByID           Capability = "LOOKUP_BY_ID"
+	ExposeSourceNames    Capability = "EXPOSE_SOURCE_NAMES"
+)
+
+// What an operator's role may do.
+const (
+	Reidentify              Capability = "REIDENTIFY"
+	ApproveReidentification Capability = "APPROVE_REIDENTIFICATION"
+	CloseCase               Capability = "CLOSE_CASE"
+)
+
+var agentTools = []Capability{GetEntityContext, CompareEntitySources, DescribeEntityModel, FindSubjects, GetEntityList}
+
+// Capabilities lists every capability.
+func Capabilities() []Capability {
+	return append(agentTools[:len(agentTools):len(agentTools)], LookupByID, ExposeSourceNames, Reidentify, ApproveReidentification, CloseCase)
+}

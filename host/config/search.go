@@ -1,0 +1,4 @@
+package config
+
+// Searches is a source's named searches.
+type Searches struct{}

@@ -1,0 +1,6 @@
+package config
+
+// Server is the server section.
+type Server struct{}
+
+func (d *decoder) checkServer(*Config, *node) {}
