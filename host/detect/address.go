@@ -11,23 +11,44 @@ const (
 	maxAddressTokens = 16 // after the street
 )
 
-// findAddresses looks on both sides of each number for a street, then takes the lines that go with it.
-func (s *scanner) findAddresses() {
+// findPlaces finds websites and streets, and takes with each street the lines that go with it.
+func (s *scanner) findPlaces() {
 	for i := 0; i < len(s.tokens); i++ {
-		if !s.tokens[i].hasDigits() {
-			continue
+		var first, end int
+		switch t := &s.tokens[i]; {
+		case t.hasDigits():
+			first, end = s.addressAround(i)
+		case t.shape == title && t.has(lexicon.StreetAfter):
+			first, end = s.unnumberedStreet(i)
+		case t.next == ':' || t.next == '.':
+			s.readWebsite(i)
 		}
-		if first, end := s.addressAround(i); end > 0 {
-			i = s.claim(Address, s.addressStart(first), s.addressEnd(end)) - 1
+		if end > 0 {
+			first, end = s.withCrossStreet(s.addressStart(first), s.addressEnd(end))
+			i = s.claim(Address, first, end) - 1
 		}
 	}
+}
+
+// unnumberedStreet returns the street whose name leads to a word such as Road at i.
+func (s *scanner) unnumberedStreet(i int) (first, end int) {
+	if !s.isPlainlyStreet(i) || s.tokens[i].width() < len("Road") || s.gap(i+1) == " " && s.at(i+1).shape == title {
+		return 0, 0
+	}
+	for first = i; first > i-maxStreetWords && s.joinsStreet(first) && s.at(first-1).shape == title && s.isStreetName(first-1); {
+		first--
+	}
+	if first == i || !s.is(first-1, "on", "in", "at", "of", "off", "to") || s.at(i+1).hasDigits() {
+		return 0, 0
+	}
+	return first, i + 1
 }
 
 func (s *scanner) addressAround(i int) (first, end int) {
 	if first, end = s.postcodeAround(i); end > 0 {
 		return first, end
 	}
-	if !s.isHouseNumber(i) {
+	if !s.at(i-1).isWord() && !s.at(i+1).isWord() && s.at(i+1).shape != alphanum || !s.isHouseNumber(i) {
 		return 0, 0
 	}
 	if first = s.boxBefore(i); first >= 0 {
@@ -91,9 +112,9 @@ func (s *scanner) streetAfter(i int) (end int) {
 	capitalised, rare := true, false
 	j := first
 	for ; j < first+maxStreetWords && s.isStreetWord(j) && (j == first || s.joinsStreet(j)); j++ {
-		t := s.tokens[j]
+		t := &s.tokens[j]
 		capitalised = capitalised && (t.shape != lower || t.has(lexicon.Particle))
-		if j > first && t.has(lexicon.StreetAfter) && (capitalised || s.isPlainlyStreet(j) || rare && s.isAbbreviableStreet(j)) ||
+		if j > first && t.has(lexicon.StreetAfter) && !s.is(j-1, "hard", "flash", "usb", "disk", "test") && (capitalised || s.isPlainlyStreet(j) || rare && s.isAbbreviableStreet(j)) ||
 			s.gap(first) == " " && s.isCompoundStreet(j) {
 			end = j + 1
 		}
@@ -121,7 +142,7 @@ func (s *scanner) streetBefore(i int) int {
 	first, named := last, s.isCompoundStreet(last) || t.has(lexicon.StreetBefore) && !t.has(lexicon.Word) && s.at(last-1).shape == title
 	typed := t.has(lexicon.StreetAfter) && (!t.has(lexicon.Word) || t.isCapitalised() && s.isPlainlyStreet(last)) ||
 		s.is(last, "u") && t.next == '.'
-	for first > last-maxStreetWords && s.joinsStreet(first) && !s.leadsStreet(first) &&
+	for first > last-maxStreetWords && s.joinsStreet(first) && (first == last || !s.leadsStreet(first)) &&
 		(s.isStreetName(first-1) || s.leadsStreet(first-1)) {
 		first--
 	}
@@ -134,7 +155,7 @@ func (s *scanner) streetBefore(i int) int {
 	switch {
 	case named && (s.gap(i) == " " || s.gap(i) == ". "), typed && first < last:
 		return first
-	case t.shape == title && s.gap(i) == " " && !t.has(lexicon.Word|lexicon.Thing) && s.isPlacedAsAddress(first, i+1):
+	case t.shape == title && s.gap(i) == " " && !t.has(lexicon.Common|lexicon.Thing) && s.isPlacedAsAddress(first, i+1):
 		return first
 	}
 	return -1
@@ -145,16 +166,16 @@ func (s *scanner) isPlacedAsAddress(first, end int) bool {
 	if s.nearestCue(first, lexicon.AddressCue) != 0 && (s.is(first-1, "at", "is", "to", "on", "in") || s.gap(first) != " ") {
 		return true
 	}
-	if !s.gapIs(end, lineSeparators) {
+	if !s.separatesLines(end) {
 		return false
 	}
 	if s.at(end).has(lexicon.Unit) && s.at(end+1).hasDigits() || s.isUnitBefore(first) {
 		return true
 	}
-	// Otherwise it takes a town and a postcode.
+	// Otherwise it takes a town, with a postcode or a country.
 	last := s.addressEnd(end)
 	for j := end; j < last && s.gap(end) != " "; j++ {
-		if t := s.tokens[j]; t.shape == digits && t.width() >= 4 && !s.isYear(j) {
+		if t := &s.tokens[j]; t.shape == digits && t.width() >= 4 && !s.isYear(j) || t.has(lexicon.Thing) && j > end {
 			return last-end >= 2
 		}
 	}
@@ -163,9 +184,14 @@ func (s *scanner) isPlacedAsAddress(first, end int) bool {
 
 // leadsStreet reports whether token i is like Rue or Calle. "via" and "place" need a capital.
 func (s *scanner) leadsStreet(i int) bool {
-	t := s.at(i)
-	return t.has(lexicon.StreetBefore) && (!t.has(lexicon.Word) || t.shape == title && s.at(i+1).isWord() && !s.at(i+1).has(lexicon.Common|lexicon.Thing) ||
-		s.is(i, "rue", "avenue", "boulevard") || s.at(i+1).has(lexicon.Particle) && s.at(i+2).shape == title)
+	t, next := s.at(i), s.at(i+1)
+	switch {
+	case !t.has(lexicon.StreetBefore):
+		return t.next == '/' && s.word(i) == "C" && next.shape == title // Calle
+	case !t.has(lexicon.Word), s.is(i, "rue", "avenue", "boulevard"), next.has(lexicon.Particle) && s.at(i+2).shape == title:
+		return true
+	}
+	return t.shape == title && next.shape == title && !next.has(lexicon.Common) && (s.at(i+2).shape != digits || s.at(i+3).shape != lower)
 }
 
 // streetNameEnd returns the end of the name of a street that starts at first.
@@ -183,7 +209,7 @@ func (s *scanner) streetNameEnd(first int) int {
 func (s *scanner) isStreetName(i int) bool {
 	t := s.at(i)
 	if t.shape == lower {
-		return t.has(lexicon.Particle) || s.is(i, "des", "los", "las", "dei", "delle", "degli", "d", "l") ||
+		return t.has(lexicon.Particle) || s.is(i, "des", "los", "las", "dei", "delle", "degli", "d", "l", "e") ||
 			!t.has(lexicon.Word|lexicon.Grammar) && (s.at(i-1).has(lexicon.StreetBefore|lexicon.Particle) || t.has(lexicon.StreetAfter))
 	}
 	return t.isCapitalised() && !t.has(lexicon.Month|lexicon.AddressCue) && (!t.has(lexicon.Grammar) || t.has(lexicon.Particle))
@@ -210,7 +236,8 @@ func (s *scanner) endsOrdinal(i int) bool {
 // joinsStreet reports whether what stands before token i can be inside a street's name.
 func (s *scanner) joinsStreet(i int) bool {
 	gap := s.gap(i)
-	return gap == " " || gap == "-" || isApostrophe(gap) || gap == ". " && s.isAbbreviation(i-1)
+	return gap == " " || gap == "-" || isApostrophe(gap) || gap == ". " && s.isAbbreviation(i-1) ||
+		s.word(i-1) == "C" && s.gapIs(i, "/ ")
 }
 
 func (s *scanner) isAbbreviation(i int) bool {
@@ -232,5 +259,5 @@ func (s *scanner) isCompoundStreet(i int) bool {
 	return t.isWord() && t.width() >= 6 && !t.has(lexicon.Word|lexicon.Given|lexicon.Thing) && (s.endsIn(i,
 		"strasse", "str", "gasse", "platz", "allee", "straat", "gracht", "plein", "gatan", "vagen", "veien", "vegen", "katu") ||
 		t.isCapitalised() && s.endsIn(i, "weg", "damm", "ufer", "ring", "chaussee", "laan", "kade", "dreef", "singel", "steeg", "gata",
-			"vag", "grand", "torget", "vej", "gade", "straede", "vaenget", "vei", "tie", "kuja", "polku", "braut", "vegur"))
+			"vag", "grand", "torget", "vej", "gade", "straede", "straeti", "vaenget", "vei", "tie", "kuja", "polku", "braut", "vegur"))
 }

@@ -29,6 +29,11 @@ func Canonical(t Type, value string) string {
 		if address, err := netip.ParseAddr(key); err == nil {
 			canonical = address.Unmap().String()
 		}
+	case Website:
+		for _, prefix := range [...]string{"https://", "http://", "www."} {
+			key = strings.TrimPrefix(key, prefix)
+		}
+		canonical = strings.TrimSuffix(key, "/")
 	case Name:
 		canonical = canonicalName(key)
 	case Address:
@@ -39,7 +44,9 @@ func Canonical(t Type, value string) string {
 	return cmp.Or(canonical, key)
 }
 
-func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }
+func isSeparator(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+}
 
 func canonicalEmail(key string) string {
 	key = strings.TrimPrefix(strings.Trim(key, "<>"), "mailto:")

@@ -44,6 +44,8 @@ func (s *scanner) isAddressed(first, end int) bool {
 	switch {
 	case previous.has(lexicon.PersonCue):
 		return s.gapIs(first, " ,:\r\n\"") && (s.gap(first) == " " || s.gap(end) != " " || s.at(end).shape == none)
+	case s.is(first-1, "said", "says", "replied", "wrote"):
+		return s.gap(first) == " " && s.gap(first-1) != " " // "No," said Sam
 	case previous.has(lexicon.Role):
 		return s.gapIs(first, " ,:")
 	case s.gap(first) != " ":
@@ -62,14 +64,14 @@ func (s *scanner) actsAsPerson(i int) bool {
 	case isApostrophe(gap):
 		return s.is(i, "s")
 	case gap == ", ":
-		return s.is(i, "who", "aged")
+		return s.is(i, "who", "aged") || s.is(i, "can", "could", "would", "will", "do", "are") && s.is(i+1, "you", "i", "we")
 	case gap != " ":
 		return false
 	}
 	return s.is(i, "said", "says", "rang", "wrote", "writes", "spoke", "told", "asked", "asks", "called", "phoned", "emailed",
 		"replied", "answered", "wants", "wanted", "thinks", "thought", "lives", "lived", "died", "married", "complained",
 		"explained", "agreed", "mentioned", "requested", "likes", "loves", "knows", "who", "here", "speaking") ||
-		s.is(i, "was") && s.is(i+1, "born") || s.is(i, "and") && s.is(i+1, "i", "his", "her")
+		s.is(i, "was") && s.is(i+1, "born") || s.is(i, "is") && s.is(i+1, "from") || s.is(i, "and") && s.is(i+1, "i", "his", "her")
 }
 
 // isSpokenOf reports whether "he" or "she" follows soon after token i.
@@ -88,7 +90,7 @@ func (s *scanner) isSignature(first, end int) bool {
 	before, after := s.gap(first), s.gap(end)
 	startsLine := first == 0 || strings.Contains(before, "\n")
 	if startsLine && strings.HasPrefix(after, ": ") {
-		return s.at(end).has(lexicon.Grammar) && s.at(end).isCapitalised() || strings.Contains(after, `"`)
+		return s.at(end).isCapitalised() && (s.at(end).has(lexicon.Grammar) || s.tokens[first].has(lexicon.Given)) || strings.Contains(after, `"`)
 	}
 	return first > 0 && (end == len(s.tokens) || strings.Contains(after, "\n")) &&
 		(startsLine && s.at(first-1).next == ',' || strings.Contains(before, " ") && strings.ContainsAny(before, "-–—~"))
@@ -170,5 +172,5 @@ func (s *scanner) leadsToName(i int) bool {
 		next++
 	}
 	previous, ok := s.isListGap(next)
-	return ok && previous == i-1 && !s.foreign && !s.is(i-2, "in", "at") && s.named[s.word(next)] && (next > i || !s.opensSentence(i-1))
+	return ok && previous == i-1 && !s.foreign && !s.is(i-2, "in", "at") && s.named[s.word(next)] && (next > i || !s.opensSentence(i-1) || s.at(i-2).next == ':')
 }

@@ -8,7 +8,6 @@ package detect
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"example.com/scrim/host/lexicon"
@@ -28,6 +27,7 @@ const (
 	Secret     Type = "SECRET"
 	Address    Type = "ADDRESS"
 	Name       Type = "NAME"
+	Website    Type = "WEBSITE" // somebody's own site or profile
 )
 
 // Span is a stretch of text, in byte offsets.
@@ -41,8 +41,11 @@ type Span struct {
 func InText(text string, spans []Span) []Span {
 	s := scan(text, false)
 	defer s.release()
-	s.findAddresses()
+	s.findPlaces()
 	s.findNames()
+	if len(s.found) == 0 {
+		return spans
+	}
 	slices.SortFunc(s.found, func(a, b Span) int { return a.Start - b.Start })
 	base := len(spans)
 	for _, next := range s.found {
@@ -60,7 +63,7 @@ func InText(text string, spans []Span) []Span {
 // the prefix, length and check digit of a major card scheme.
 func InPublic(value string) bool {
 	const shortest = len("a@b.cc")
-	if len(value) < shortest || !strings.ContainsAny(value, "0123456789@_-:=") && len(value) < minKeyLength {
+	if len(value) < shortest || len(value) < minKeyLength && countClass(value, hasLower|hasUpper) == len(value) {
 		return false
 	}
 	s := scan(value, true)
@@ -74,6 +77,7 @@ type scanner struct {
 	strict  bool // only what is beyond reasonable doubt counts
 	foreign bool // the text is not English, so an unlisted word is nothing remarkable
 	tokens  []token
+	beyond  token // stays empty
 	found   []Span
 	folded  []byte
 	named   map[string]bool // the words that were found in names, as written
@@ -87,7 +91,16 @@ func scan(text string, strict bool) *scanner {
 	s.text, s.strict, s.found = text, strict, s.found[:0]
 	s.readTokens()
 	for i := 0; i < len(s.tokens); {
-		i = max(i+1, s.readCode(i))
+		t := &s.tokens[i]
+		if t.shape < upper && t.width() < minKeyLength && !t.has(lexicon.SecretCue) && s.standsAlone(t) {
+			i++
+			continue
+		}
+		end := s.readCode(i)
+		if s.at(end-1).next == '@' { // the code was a mailbox
+			end = max(end, s.readEmail(end-1))
+		}
+		i = max(i+1, end)
 	}
 	return s
 }
@@ -96,7 +109,9 @@ func (s *scanner) release() {
 	const maxKept = 1 << 16 // tokens, so that one huge text does not leave the pool holding its memory
 	if cap(s.tokens) <= maxKept {
 		s.text = ""
-		clear(s.named)
+		if len(s.named) > 0 {
+			clear(s.named)
+		}
 		scanners.Put(s)
 	}
 }
@@ -104,18 +119,27 @@ func (s *scanner) release() {
 // readCode reads whatever has a fixed shape at token i. Like each reader, it
 // returns the token after what it took, or 0.
 func (s *scanner) readCode(i int) (end int) {
-	t := &s.tokens[i]
-	if t.shape < upper && t.next == ' ' && !t.has(lexicon.SecretCue) && t.end-t.start != len("at") {
-		return 0
-	}
 	for _, read := range [...]func(*scanner, int) int{
-		(*scanner).readEmail, (*scanner).readOwn, (*scanner).readKey, (*scanner).readLabelledSecret, (*scanner).readIPv6,
+		(*scanner).readEmail, (*scanner).readOwn, (*scanner).readUUID,
+		(*scanner).readKey, (*scanner).readLabelledSecret, (*scanner).readIPv6,
 	} {
 		if end = read(s, i); end > 0 {
 			return end
 		}
 	}
 	return s.readNumber(i)
+}
+
+// standsAlone reports whether the word t can be no part of a code, as most cannot.
+func (s *scanner) standsAlone(t *token) bool {
+	switch {
+	case t.width() == len("at") && s.text[t.start]|0x20 == 'a' && s.text[t.start+1] == 't':
+		return false
+	case t.next == '.':
+		return t.end+1 == len(s.text) || s.text[t.end+1] == ' '
+	default:
+		return t.next == ' ' || t.next == ',' || t.next == 0
+	}
 }
 
 // claim records the tokens in [first, end) as one value, and returns end.

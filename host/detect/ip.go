@@ -46,7 +46,7 @@ func (s *scanner) isCalledIP(i int) bool {
 
 func (s *scanner) readIPv6(i int) int {
 	const longest, shortest, hex = 45, len("fe80::1"), "0123456789abcdefABCDEF:."
-	t := s.tokens[i]
+	t := &s.tokens[i]
 	if t.next != ':' || t.width() > 4 {
 		return 0
 	}

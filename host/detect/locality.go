@@ -1,13 +1,11 @@
 package detect
 
 import (
+	"bytes"
 	"strings"
 
 	"example.com/scrim/host/lexicon"
 )
-
-// lineSeparators stand between the parts of an address, in a quoted message too.
-const lineSeparators = " ,\r\n\t>"
 
 // postcodeShapes holds the British, Canadian and Irish postcodes, each of which marks a few houses.
 var postcodeShapes = [...]string{"A9 9AA", "A99 9AA", "AA9_9AA", "AA99_9AA", "A9A 9AA", "AA9A_9AA", "A9A 9A9", "A99 AA99", "A99 A9A9"}
@@ -17,10 +15,10 @@ const states = "AL AK AZ AR CA CO CT DE DC FL GA HI IL IA KS KY LA MD MA MI MN M
 
 // postcodeAround returns the postcode at token i, with the state and town before an American one.
 func (s *scanner) postcodeAround(i int) (first, end int) {
-	t := s.tokens[i]
+	t := &s.tokens[i]
 	if t.shape == alphanum && t.width() <= 7 && !s.isInsideCode(i) && !s.numberCue(i).Has(lexicon.ReferenceCue) {
 		for _, shape := range &postcodeShapes {
-			if end = s.fits(i, shape); end > 0 && !strings.HasSuffix(s.word(end-1), "GB") && !strings.HasSuffix(s.word(end-1), "TB") {
+			if end = s.fits(i, shape); end > 0 && !s.endsInUnit(end-1) {
 				return i, end
 			}
 		}
@@ -41,13 +39,52 @@ func (s *scanner) postcodeAround(i int) (first, end int) {
 	return 0, 0
 }
 
-// isUnitBefore reports whether "Flat 4" or the like leads to token i.
-func (s *scanner) isUnitBefore(i int) bool {
-	return s.gapIs(i, lineSeparators) && s.at(i-1).hasDigits() && s.at(i-2).has(lexicon.Unit) && s.gapIs(i-1, " .#")
+// endsInUnit reports whether token i is like the 8GB of "A15 8GB".
+func (s *scanner) endsInUnit(i int) bool {
+	unit := bytes.TrimLeft(s.key(i), "0123456789")
+	return lexicon.Of(unit).Has(lexicon.Measure)
 }
 
-// addressStart extends an address at first back over the rest of its house number, and its flat.
+// separatesLines reports whether what stands before token i can divide the
+// parts of an address. A new line may start with any bullet or mark of quotation.
+func (s *scanner) separatesLines(i int) bool {
+	const longest = 12
+	gap, _, _ := strings.Cut(s.gap(i), "\n")
+	return len(s.gap(i)) <= longest && strings.Trim(gap, " ,\r\t)") == ""
+}
+
+// withCrossStreet extends the address in [first, end) over "corner of" and the other street.
+func (s *scanner) withCrossStreet(first, end int) (from, to int) {
+	if !s.is(first-2, "corner", "junction", "intersection") || !s.is(first-1, "of") {
+		return first, end
+	}
+	if s.is(end, "and") {
+		end++
+	} else if s.gap(end) != " & " {
+		return first, end
+	}
+	for limit := end + maxStreetWords; end < limit && (s.isStreetName(end) || s.at(end).hasDigits()); {
+		if end++; !s.joinsStreet(end) {
+			break
+		}
+	}
+	return first - 2, end
+}
+
+// isUnitBefore reports whether "Flat 4" or the like leads to token i.
+func (s *scanner) isUnitBefore(i int) bool {
+	return s.separatesLines(i) && s.at(i-1).hasDigits() && s.at(i-2).has(lexicon.Unit) && s.gapIs(i-1, " .#")
+}
+
+// addressStart extends an address at first back over its street, the rest of its house number, and its flat.
 func (s *scanner) addressStart(first int) int {
+	if s.tokens[first].has(lexicon.Unit) && s.separatesLines(first) { // the line before a flat is a street, if it has a number
+		for j := first - 1; j >= first-maxStreetWords && s.isStreetName(j) && s.joinsStreet(j); j-- {
+			if s.isHouseNumber(j - 1) {
+				return j - 1
+			}
+		}
+	}
 	if !s.isUnitBefore(first) && s.gapIs(first, " -/") && s.isHouseNumber(first-1) && !s.before(first-1).Has(lexicon.ReferenceCue|lexicon.Month) {
 		first--
 	}
@@ -60,7 +97,7 @@ func (s *scanner) addressStart(first int) int {
 // addressEnd extends an address over the flat, town, region, postcode and country that start at token end.
 func (s *scanner) addressEnd(end int) int {
 	for j, limit := end, end+maxAddressTokens; j < limit && s.continuesAddress(j); j++ {
-		t := s.tokens[j]
+		t := &s.tokens[j]
 		switch {
 		case t.has(lexicon.Unit) || s.is(j, "box"):
 			if s.at(j+1).hasDigits() || s.at(j+1).width() == 1 && s.at(j+1).shape == upper {
@@ -72,8 +109,8 @@ func (s *scanner) addressEnd(end int) int {
 			if t.width() > 7 || t.next != '-' && s.runsOn(j+1) || s.isDate(j) || s.at(j+1).has(lexicon.Month) {
 				return end
 			}
-		case t.has(lexicon.Particle) && t.shape == lower:
-			continue
+		case t.shape == lower && !s.isPlaceName(j) && j < end+2 && (t.has(lexicon.Particle) || s.is(j, "upon") || !t.has(lexicon.Common|lexicon.Grammar)):
+			continue // part of the address if more of it follows: Newcastle upon Tyne
 		case !s.isPlaceName(j):
 			return end
 		}
@@ -92,17 +129,17 @@ func (s *scanner) continuesAddress(i int) bool {
 		return true
 	case strings.HasPrefix(gap, ".") && (s.isAbbreviation(i-1) || s.at(i-1).shape == digits):
 		// The stop may end a sentence too.
-		return s.gapIs(i, "."+lineSeparators) && (gap != ". " || t.has(lexicon.Unit) || t.hasDigits() || s.isAbbreviation(i-1) && !t.has(lexicon.Word|lexicon.Given))
+		return s.gapIs(i, "., \r\n") && (gap != ". " || t.has(lexicon.Unit) || t.hasDigits() || s.isAbbreviation(i-1) && !t.has(lexicon.Word|lexicon.Given))
 	case strings.Count(gap, "\n") > 1 && t.has(lexicon.Word) && !t.has(lexicon.Unit):
 		return false
 	}
-	return s.gapIs(i, lineSeparators+")")
+	return s.separatesLines(i)
 }
 
 // isPlaceName reports whether token i, in an address, names a place and does not start something else.
 func (s *scanner) isPlaceName(i int) bool {
 	const notPlace = lexicon.PersonCue | lexicon.PhoneCue | lexicon.Title | lexicon.Month | lexicon.ReferenceCue
-	t := s.tokens[i]
+	t := &s.tokens[i]
 	switch {
 	case t.shape == upper && t.width() <= 3:
 		return !s.is(i, "i", "a") || s.gap(i+1) != " "

@@ -20,7 +20,7 @@ const (
 func (s *scanner) findNames() {
 	for i := 0; i < len(s.tokens); i++ {
 		t := &s.tokens[i]
-		if !t.isWord() || t.shape == lower && t.has(ordinary) && !t.has(listedName) {
+		if !t.isWord() || t.has(ordinary) && !s.mayBeName(i) {
 			continue
 		}
 		if end := s.readName(i); end > 0 {
@@ -31,7 +31,7 @@ func (s *scanner) findNames() {
 		return
 	}
 	for i := range s.tokens {
-		if t := &s.tokens[i]; t.shape == title && s.named[s.word(i)] && (!t.has(lexicon.Common) || !s.opensSentence(i)) {
+		if t := &s.tokens[i]; isMemorable(t) && s.named[s.word(i)] && (!t.has(lexicon.Common) || !s.opensSentence(i)) {
 			s.claim(Name, i, i+1)
 		}
 	}
@@ -42,9 +42,23 @@ func (s *scanner) findNames() {
 	}
 }
 
+// mayBeName reports whether the ordinary word at i is worth a closer look.
+func (s *scanner) mayBeName(i int) bool {
+	t := &s.tokens[i]
+	if t.shape == lower {
+		return t.has(lexicon.Popular) && !t.has(neverName)
+	}
+	return t.has(listedName|lexicon.Particle) || t.width() == 1 || s.at(i-1).has(lexicon.Title)
+}
+
+// isMemorable reports whether t, once seen in a name, is that name wherever it stands.
+func isMemorable(t *token) bool {
+	return t.width() > 2 && (t.shape == title || t.isWord() && !t.has(ordinary|lexicon.Particle))
+}
+
 func (s *scanner) claimName(first, end int) int {
 	for i := first; i < end; i++ {
-		if t := s.tokens[i]; t.shape == title && t.width() > 2 {
+		if isMemorable(&s.tokens[i]) {
 			s.named[s.word(i)] = true
 		}
 	}
@@ -53,7 +67,7 @@ func (s *scanner) claimName(first, end int) int {
 
 // readName returns the end of the name that starts at token i, or 0.
 func (s *scanner) readName(i int) int {
-	t := s.tokens[i]
+	t := &s.tokens[i]
 	if t.has(neverName) && !s.isInitial(i) && !t.has(lexicon.Given) {
 		return 0
 	}
@@ -130,7 +144,7 @@ func (s *scanner) nameEnd(first int, introduced bool) int {
 func (s *scanner) isFullName(first, end int) bool {
 	var likely, unlisted, initials, words, rare int
 	for i := first; i < end; i++ {
-		switch t := s.tokens[i]; {
+		switch t := &s.tokens[i]; {
 		case s.isInitial(i):
 			initials++
 			continue
@@ -169,7 +183,7 @@ func (s *scanner) isFullName(first, end int) bool {
 
 // isLoneName judges a capitalised word by itself.
 func (s *scanner) isLoneName(i int) bool {
-	t := s.tokens[i]
+	t := &s.tokens[i]
 	before := s.before(i)
 	switch {
 	case t.has(lexicon.Month) && s.isInDate(i), t.has(lexicon.Particle) && !t.has(lexicon.Given), s.isModalQuestion(i):
@@ -196,7 +210,7 @@ func (s *scanner) isLoneName(i int) bool {
 
 // isWordUsedAsName judges a capitalised word such as Rose or Baker.
 func (s *scanner) isWordUsedAsName(i int) bool {
-	t := s.tokens[i]
+	t := &s.tokens[i]
 	switch {
 	case !t.has(lexicon.Popular) && (t.has(lexicon.Common) || !t.has(lexicon.Given)), t.has(lexicon.Role):
 		return false
@@ -220,58 +234,4 @@ func (s *scanner) hasSurnameEnding(i int) bool {
 	return s.endsIn(i, "ov", "ova", "ev", "eva", "ski", "ska", "sky", "cki", "wicz", "czyk", "enko", "chuk", "vic", "vich", "escu",
 		"sson", "sen", "dottir", "strom", "qvist", "berg", "nen", "mann", "poulos", "akis", "oglu", "shvili", "dze", "ez",
 		"elli", "etti", "ucci", "moto", "mura", "shima", "kawa")
-}
-
-// readUncapitalisedName reads a name in small letters or in capitals, where case says nothing.
-func (s *scanner) readUncapitalisedName(first int, introduced bool) int {
-	head := s.tokens[first]
-	if head.has(neverName|lexicon.Thing) || !introduced && !head.has(listedName) && !s.isUnlisted(first) {
-		return 0
-	}
-	end := first + 1
-	for end < first+4 && s.continuesUncapitalised(end) {
-		end++
-	}
-	for end > first+1 && s.tokens[end-1].has(lexicon.Particle) {
-		end--
-	}
-	last := s.tokens[end-1]
-	full := end > first+1 && last.width() > 1
-	var isName bool
-	switch {
-	case head.has(lexicon.Word):
-		isName = introduced && head.has(lexicon.Popular) && (!s.is(first-1, "miss", "doctor") || full) ||
-			head.has(lexicon.Given) && head.has(lexicon.Popular) && !s.before(first).Has(lexicon.Determiner) &&
-				(full && !head.has(lexicon.Common) && last.facts.LikelyName() || s.isNameInChat(first, end))
-	case introduced:
-		isName = true
-	case head.width() < 3 || head.has(lexicon.Month) || s.isInsideLink(first, end):
-	case head.has(lexicon.Given) && full:
-		isName = last.has(lexicon.Surname) || !s.foreign
-	case head.facts == 0 || s.foreign:
-		isName = full && !s.foreign && last.facts.LikelyName() && last.has(lexicon.Popular) ||
-			head.has(lexicon.Given) && s.isAddressed(first, end)
-	case head.has(lexicon.Popular):
-		isName = (head.shape == lower || head.width() > 3) && !s.before(first).Has(lexicon.Determiner)
-	default:
-		isName = full && last.facts.LikelyName() || head.has(lexicon.Given) && s.hasPersonContext(first, end)
-	}
-	if !isName || !introduced && s.namesSomethingElse(first, end) {
-		return 0
-	}
-	return end
-}
-
-func (s *scanner) continuesUncapitalised(i int) bool {
-	t := s.at(i)
-	switch {
-	case !t.isWord() || !s.joinsName(i):
-		return false
-	case t.has(lexicon.Particle) && !t.has(lexicon.Common), t.width() == 1 && !t.has(lexicon.Grammar):
-		return s.at(i+1).isWord() && s.joinsName(i+1) && (!s.at(i+1).has(ordinary) || s.at(i+1).has(lexicon.Popular))
-	case t.has(lexicon.Word):
-		return t.has(lexicon.Popular) && t.has(lexicon.Surname) && !t.has(neverName|lexicon.Month|lexicon.PersonVerb|lexicon.Measure) &&
-			(s.at(i-1).has(lexicon.Given) || s.at(i-1).width() == 1)
-	}
-	return !t.has(ordinary|neverName) && (t.has(listedName) || !s.foreign)
 }

@@ -24,12 +24,18 @@ func (n number) groups() int { return n.end - n.first }
 
 // readNumber reads a code that has digits in token i, or in the next if token i is its prefix.
 func (s *scanner) readNumber(i int) int {
-	t := s.tokens[i]
+	t := &s.tokens[i]
 	if !t.hasDigits() {
 		if t.shape == upper && t.width() == 2 {
 			return s.readShapedID(i)
 		}
 		return 0
+	}
+	if t.width() < 5 && t.shape == digits && !s.at(i+1).hasDigits() { // a quantity
+		return 0
+	}
+	if s.isYear(i) && t.next == '-' && s.isDate(i) && s.gap(i+3) != "-" {
+		return i + 3
 	}
 	n := number{first: i, end: i + 1, digits: t.width(), cue: s.numberCue(i)}
 	if end := s.readIBAN(i); end > 0 {
@@ -53,10 +59,26 @@ func (s *scanner) readNumber(i int) int {
 	return s.readPhone(n)
 }
 
+// readUUID sets aside a UUID, whose groups can look like much else.
+func (s *scanner) readUUID(i int) int {
+	if s.tokens[i].next != '-' {
+		return 0
+	}
+	for j, width := range [...]int{8, 4, 4, 4, 12} {
+		if s.at(i+j).width() != width || j > 0 && s.gap(i+j) != "-" {
+			return 0
+		}
+	}
+	return s.setAside(i, i+5)
+}
+
 // numberCue returns the cue for the number at i. One that calls it a reference
 // counts only close by: "order no. 5", but not "about my order, I am on 5".
 func (s *scanner) numberCue(i int) lexicon.Facts {
 	j := i - 1
+	if !s.at(j).isWord() && s.at(j).shape != none {
+		return 0
+	}
 	for j > i-4 && s.is(j, "no", "nr", "num", "number", "is", "was", "id", "code") {
 		j--
 	}

@@ -11,7 +11,7 @@ const (
 // readOwn sets aside a token or a synthetic name or address whose tag is token i.
 func (s *scanner) readOwn(i int) int {
 	const tagAlphabet, tagLength = "0123456789ABCDEFGHJKMNPQRSTVWXYZ", 8
-	t := s.tokens[i]
+	t := &s.tokens[i]
 	if t.width() != tagLength || strings.Trim(s.word(i), tagAlphabet) != "" {
 		return 0
 	}
@@ -26,8 +26,10 @@ func (s *scanner) readOwn(i int) int {
 			return s.setAside(first, i+1)
 		}
 	case gap != " (" || t.next != ')':
+	case s.isInventedSurname(i-1) && s.gap(i-1) == " " && s.at(i-2).shape == title:
+		return s.setAside(i-2, i+1)
 	case s.isInventedSurname(i - 1):
-		return s.setAside(max(0, i-2), i+1)
+		return s.setAside(i-1, i+1)
 	case s.isInventedSurname(i-2) && s.at(i-3).shape == digits:
 		return s.setAside(i-3, i+1)
 	case s.isInventedSurname(i - 2):

@@ -13,6 +13,9 @@ const (
 )
 
 func (s *scanner) readPhone(n number) int {
+	if t := &s.tokens[n.first]; t.width() < minPhone && !s.at(n.end).hasDigits() {
+		return 0
+	}
 	gap := s.gap(n.first)
 	international := strings.HasSuffix(strings.TrimRight(gap, " ("), "+") && (gap != " + " || n.cue.Has(lexicon.PhoneCue))
 	if !international && (s.isDate(n.first) || s.continuesNumber(n.first)) {
@@ -49,12 +52,21 @@ func (s *scanner) wholePhone(n number) number {
 			return n
 		}
 		if gap := s.gap(n.end); n.digits >= 9 && strings.Contains(gap, " ") &&
-			(gap != " " || s.runsOn(more.end) || s.isDate(n.end) || s.tokens[n.end].width() == 1 || s.word(n.end)[0] == '0' && more.digits > maxNational ||
+			(gap != " " || s.runsOn(more.end) || s.isDate(n.end) || s.tokens[n.end].width() == 1 || s.startsPhone(n.end) ||
 				s.gap(n.end-1) == "-" || n.groups() == 1) {
 			return n
 		}
 		n = more
 	}
+}
+
+// startsPhone reports whether the groups from token i on are enough for a number of their own.
+func (s *scanner) startsPhone(i int) bool {
+	n := number{first: i, end: i + 1, digits: s.tokens[i].width()}
+	for ok := true; ok && n.digits < minPhone; {
+		n, ok = s.grown(n, phoneSeparators)
+	}
+	return n.digits >= minPhone
 }
 
 // widthBeforeExtension returns the digits before the x of a token such as 0134x12, or 0.
@@ -89,7 +101,7 @@ func (s *scanner) isNational(n number, end int) bool {
 	switch {
 	case s.strict:
 		return bracketed && n.digits >= 10 && n.groups() == 3
-	case n.digits < minPhone || n.cue.Has(lexicon.ReferenceCue) || s.isRangeOrDecimal(n):
+	case n.digits < minPhone || n.cue.Has(lexicon.ReferenceCue) || end == n.end && s.isRangeOrDecimal(n):
 		return false
 	case strings.HasPrefix(head, "00") && n.digits > 10:
 		return !strings.HasPrefix(head, "000")
@@ -128,7 +140,7 @@ func (s *scanner) isGroupedAsPhone(n number) bool {
 		ascending = ascending && s.gap(i) == " " && width == s.tokens[i-1].width() && s.word(i) > s.word(i-1)
 	}
 	switch {
-	case n.groups() < 3 || n.digits < 8 || s.isYear(n.first) || ascending:
+	case n.groups() < 3 || n.digits < 8 || s.isYear(n.first) || ascending, s.fits(n.first, "9999-9999-9999") > 0:
 		return false
 	case thousands:
 		return n.digits == 9 && s.gap(n.first+1) == " " && s.word(n.end-1) != "000"

@@ -9,7 +9,7 @@ import (
 
 const (
 	minKeyLength = 20
-	maxSecret = 128 // bytes that are read to judge a labelled value
+	maxSecret    = 128 // bytes that are read to judge a labelled value
 )
 
 // keyPrefixes start the API keys of well-known services, and every JWT.
@@ -21,14 +21,14 @@ var keyPrefixes = [...]string{
 
 // readKey reads a secret that shows by its own shape.
 func (s *scanner) readKey(i int) int {
-	t := s.tokens[i]
+	t := &s.tokens[i]
 	switch {
 	case t.next == ' ' && s.word(i) == "BEGIN":
 		return s.readPrivateKey(i)
 	case t.next == ':' && strings.HasSuffix(s.gap(i), "://"):
 		return s.readURLPassword(i)
 	}
-	if gap := s.gap(i); !isJoiner(gap) && hasKeyPrefix(s.text[t.start:]) {
+	if t.shape != digits && hasKeyPrefix(s.text[t.start:]) && !isJoiner(s.gap(i)) {
 		end := s.keyEnd(t.start, "_-.")
 		if key := s.text[t.start:end]; len(key) >= minKeyLength && isKey(key) {
 			return s.claimBytes(Secret, i, t.start, end)
@@ -155,7 +155,7 @@ func (s *scanner) spaceFrom(start int) int {
 }
 
 func (s *scanner) isSecret(cue, value int, secret string, assigned bool) bool {
-	t := s.tokens[value]
+	t := &s.tokens[value]
 	numerals := countClass(secret, hasDigit)
 	switch {
 	case s.is(cue, "pin", "cvv", "cvc", "otp"):

@@ -1,6 +1,10 @@
 package leak
 
-import "bytes"
+import (
+	"bytes"
+
+	"example.com/scrim/host/lexicon"
+)
 
 const (
 	lineBreak        = comma | newline | stop
@@ -53,12 +57,12 @@ func (k *Known) fileStreet(first, end int) bool {
 	number, isStreet := -1, false
 	for i := first; i < end; i++ {
 		if t.isNumber(i) && !t.isGlued(i) && (number < 0 || t.list[i].gap.has(space) && !t.isGlued(i+1)) {
-			if number < 0 && i > first && i+1 < end && !unitWords.has(t.word(first)) && len(t.join(first, i)) > 5 {
+			if number < 0 && i > first && i+1 < end && !is(t.word(first), lexicon.Unit) && len(t.join(first, i)) > 5 {
 				k.fileRespelt(first, t.wordEnd(i, space), everywhere) // Hauptstraße 5 Berlin
 			}
 			number = i
 		}
-		if streetTypes[string(t.word(i))] == nil || i == first || i == number+1 {
+		if lexicon.StreetSpellings(t.word(i)) == nil || i == first || i == number+1 {
 			continue
 		}
 		isStreet = true
@@ -71,7 +75,7 @@ func (k *Known) fileStreet(first, end int) bool {
 			k.fileRespelt(name, i+1, partial)
 		}
 	}
-	hasName := len(t.join(first, end))-t.countDigits(first, end) >= 4 && !unitWords.has(t.word(first))
+	hasName := len(t.join(first, end))-t.countDigits(first, end) >= 4 && !is(t.word(first), lexicon.Unit)
 	if isStreet = isStreet || hasName && (number >= 0 || t.list[first].shape == glyph); isStreet {
 		k.fileRespelt(first, end, everywhere)
 	}
@@ -112,18 +116,17 @@ func (k *Known) fileSpellings(f form, s spelling, first, end int) {
 
 // abbreviations returns the spellings of word[kept:], or nil.
 func abbreviations(word []byte) (kept int, spellings [][]byte) {
-	if spellings = streetTypes[string(word)]; spellings != nil {
+	if spellings = lexicon.AddressSpellings(word); spellings != nil {
 		return 0, spellings
 	}
+	germanStreet := lexicon.StreetSpellings([]byte("strasse"))
 	for _, ending := range germanStreet {
 		if bytes.HasSuffix(word, ending) {
 			return len(word) - len(ending), germanStreet
 		}
 	}
-	return 0, otherAbbreviations[string(word)]
+	return 0, nil
 }
-
-var germanStreet = streetTypes["strasse"]
 
 // filePostcodes files the words, and pairs of words, that have the shape of a postcode.
 func (k *Known) filePostcodes() {

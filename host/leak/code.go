@@ -43,7 +43,7 @@ func (t *tokens) isDistinctive() bool {
 	length, numerals := len(t.letters), t.countDigits(0, n)
 	switch {
 	case numerals == 0:
-		return length >= 8 && usageOf(t.letters) == distinct
+		return length >= 8 && !placeholders.has(t.letters)
 	case numerals < length || length > 8:
 		return length >= 6
 	}

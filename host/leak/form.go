@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math/bits"
 	"unicode/utf8"
+
+	"example.com/scrim/host/lexicon"
 )
 
 // form says when tokens that spell a pattern count as a match.
@@ -23,6 +25,7 @@ const (
 	asPhrase                   // divided only where the value is, so that "is a" is not Isa
 	asFullName                 // a phrase within one sentence
 	asWord                     // a phrase that may also be an ordinary word
+	asPlural                   // the Murphys
 	asInitialFirst             // P. Murphy, pmurphy
 	asInitialLast              // Murphy P., murphy_p
 	asDate                     // see findDate
@@ -68,6 +71,8 @@ func (t *tokens) accepts(p *pattern, s search, r run) bool {
 		return !r.hasStop || entire
 	case asWord:
 		return entire || !r.hasStop && (t.hasLegalForm(p, r.end) || t.isKnownWord(p, s.first, r))
+	case asPlural:
+		return t.isPluralName(s.first, r)
 	case asInitialFirst:
 		return !r.hasStop && t.isInitialFirst(p, s.first, r)
 	case asInitialLast:
@@ -109,7 +114,7 @@ func (t *tokens) isKnownWord(p *pattern, first int, r run) bool {
 	case p.class.isName() && t.isInHandle(first, r.end) && p.usage != grammar:
 		return true
 	case t.isGlued(first) || t.isGlued(r.end):
-		return r.length >= minGluedWord && p.usage == distinct
+		return r.length >= minGluedWord && (p.usage.isDistinct() || p.usage == content && t.isNumber(r.end) && len(t.word(r.end)) > 1)
 	}
 	return p.usage == distinct || !t.isUsedAsWord(p, first, r.end)
 }
@@ -144,7 +149,7 @@ func (t *tokens) isLoneSurname(i int) bool {
 func (t *tokens) isInitialFirst(p *pattern, first int, r run) bool {
 	if !isOneLetter(t.word(first)) || t.isGlued(first+1) && t.list[first].shape == lower {
 		// Run together, an initial and a name may spell a word: S. Hall, "shall".
-		return t.isInHandle(first, r.end) || p.usage == distinct && r.length > 5 ||
+		return t.isInHandle(first, r.end) || p.usage.isDistinct() && r.length > 5 ||
 			!t.isGlued(first) && !couldStartWord(t.join(first, r.end))
 	}
 	between := t.list[first+1].gap
@@ -154,7 +159,7 @@ func (t *tokens) isInitialFirst(p *pattern, first int, r run) bool {
 	case between != space:
 		return t.isCapitalised(first) || t.list[first].gap != dot // not the m of "p.m."
 	case isOneLetterWord(t.word(first)):
-		return t.isCapitalised(first) && t.isCapitalised(first+1) && (p.usage == distinct || t.list[first+1].shape == title)
+		return t.isCapitalised(first) && t.isCapitalised(first+1) && (p.usage.isDistinct() || t.list[first+1].shape == title)
 	}
 	return true
 }
@@ -163,20 +168,20 @@ func (t *tokens) isInitialLast(p *pattern, first int, r run) bool {
 	last := r.end - 1
 	if !isOneLetter(t.word(last)) {
 		// Capitalised, this may be another name: Daniel A., Daniela.
-		return t.isInHandle(first, r.end) || p.usage == distinct && r.length > 5 && t.list[first].shape == lower
+		return t.isInHandle(first, r.end) || p.usage.isDistinct() && r.length > 5 && t.list[first].shape == lower
 	}
 	between, after := t.list[last].gap, t.list[r.end].gap
 	switch {
 	case between.has(apostrophe | stop | bracket | symbol | newline), between.has(dot) && between.has(space):
 		return false
 	case !between.has(space):
-		return t.isInHandle(first, r.end) || p.usage == distinct
+		return t.isInHandle(first, r.end) || p.usage.isDistinct()
 	case r.end < t.count() && !after.has(space) && after != script: // e-mail, I'm, p.m.
 		return false
 	case isOneLetterWord(t.word(last)) && !after.has(dot) && r.end < t.count():
 		return false
 	}
-	return p.usage == distinct || t.isCapitalised(first) && t.isCapitalised(last)
+	return p.usage.isDistinct() || t.isCapitalised(first) && t.isCapitalised(last)
 }
 
 // isMiddleName reports whether token i may be an unknown middle name, initial or
@@ -187,9 +192,9 @@ func (t *tokens) isMiddleName(i int, before usage) bool {
 	}
 	word, after := t.word(i), t.list[i+1].gap
 	if isOneLetter(word) && t.list[i].shape != digits {
-		return !after.has(^(space | dot | handleSign)) && (after != space || !isOneLetterWord(word) || before == distinct && t.isCapitalised(i))
+		return !after.has(^(space | dot | handleSign)) && (after != space || !isOneLetterWord(word) || before.isDistinct() && t.isCapitalised(i))
 	}
-	return before == distinct && t.list[i].gap == space && after == space && (t.list[i].shape == title || particles.has(word))
+	return before.isDistinct() && t.list[i].gap == space && after == space && (t.list[i].shape == title || is(word, lexicon.Particle))
 }
 
 func isOneLetter(word []byte) bool {

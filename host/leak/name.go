@@ -1,8 +1,11 @@
 package leak
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
+
+	"example.com/scrim/host/lexicon"
 )
 
 // unit is a stretch of a name that can stand for the person: a word with or
@@ -40,6 +43,7 @@ func (k *Known) addName(text string) {
 	for _, u := range k.units {
 		if !u.isInitial && len(u.letters) <= maxWords {
 			k.file(form{rule: asWord, reach: partial, usage: u.usage}, u.piece)
+			k.filePlural(u)
 		}
 	}
 	if len(k.units) > maxPaired || len(t.letters) > maxWords {
@@ -59,6 +63,18 @@ func (k *Known) addName(text string) {
 	if words > 2 {
 		k.fileOrders()
 	}
+}
+
+func (k *Known) filePlural(u unit) {
+	last := u.letters[len(u.letters)-1]
+	if len(u.letters) < 3 || last >= utf8.RuneSelf {
+		return
+	}
+	ending := "s"
+	if strings.IndexByte("sxz", last) >= 0 || bytes.HasSuffix(u.letters, []byte("ch")) || bytes.HasSuffix(u.letters, []byte("sh")) {
+		ending = "es"
+	}
+	k.file(form{rule: asPlural, reach: partial}, u.piece, piece{letters: []byte(ending)})
 }
 
 func (k *Known) filePair(a, b unit) {
@@ -110,14 +126,14 @@ func (k *Known) readUnits() (words int, dropped bool) {
 		word := t.join(first, end)
 		isLast := end == t.count() || t.list[end].gap.has(comma)
 		switch {
-		case titles.has(word) && (!isLast || len(word) <= 3 && first == 0), suffixes.has(word) && words > 0:
+		case is(word, lexicon.Title) && (!isLast || len(word) <= 3 && first == 0), is(word, lexicon.Suffix) && words > 0:
 			dropped = true
 		case t.countDigits(first, end) == len(word):
-		case particles.has(word) && !isLast && first == 0 && k.values[len(k.values)-1].class == Name && t.isCapitalised(0):
+		case is(word, lexicon.Particle) && !isLast && first == 0 && k.values[len(k.values)-1].class == Name && t.isCapitalised(0):
 			// Al Smith and Van Nguyen start with a name, De Luca with a particle.
 			k.units = append(k.units, unit{piece: t.piece(first, end), isWhole: true, usage: grammar})
 			words++
-		case particles.has(word) && !isLast:
+		case is(word, lexicon.Particle) && !isLast:
 			continue
 		default:
 			words = k.readWord(from, first, end, words)
@@ -160,7 +176,7 @@ func (k *Known) readWord(from, first, end, words int) int {
 		next = min(end, t.wordEnd(i, ^script))
 		half := t.join(i, next)
 		isFragment := len(half) < 4 && (t.list[i].gap == apostrophe || t.list[next].gap == apostrophe)
-		if !isOneLetter(half) && !particles.has(half) && !isFragment {
+		if !isOneLetter(half) && !is(half, lexicon.Particle) && !isFragment {
 			add(i, next, false)
 		}
 	}

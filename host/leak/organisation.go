@@ -1,6 +1,10 @@
 package leak
 
-import "strings"
+import (
+	"strings"
+
+	"example.com/scrim/host/lexicon"
+)
 
 // maxLegalTokens is the most tokens in one legal form, as in S.A.R.L.
 const maxLegalTokens = 4
@@ -14,7 +18,7 @@ func (k *Known) addOrganisation(text string) {
 		first++
 	}
 	for i := end - 1; i > first && end-i <= maxLegalTokens; i-- {
-		if !t.isGlued(i) && legalForms.has(t.join(i, end)) {
+		if !t.isGlued(i) && is(t.join(i, end), lexicon.LegalForm) {
 			end = i
 		}
 	}
@@ -75,7 +79,7 @@ func (t *tokens) legalFormEnd(i int) int {
 
 func (t *tokens) isLegalForm(first, end int) bool {
 	letters := t.join(first, end)
-	if !legalForms.has(letters) || t.isDivided(first, end, space) || t.isGlued(end) {
+	if !is(letters, lexicon.LegalForm) || t.isDivided(first, end, space) || t.isGlued(end) {
 		return false
 	}
 	// In lower case, "as" and "limited" are more likely the sentence going on.

@@ -72,8 +72,15 @@ func TestNamesThatAreWords(t *testing.T) {
 			"the refund will need time", "Thanks, «Will»", "Will do.", "Contact: «will»", "I hear that «will» is out", "due in May. Will you pay?",
 		},
 		"Mark Long": {"Mark the parcel, it is too long", "a long wait", "«mark» rang", "spoke to «mark»", "«Mark» rang", "please mark it"},
-		"Ian May":   {"I may go", "May I go?", "«I. May»"},
-		"Wei He":    {"He said he would", "Ms «He» rang", "«He Wei»"},
+		"Rose Farmer": {
+			"prices rose", "Prices rose again.", "the cost rose", "demand rose by 5%", "it rose sharply", "a red rose", "a farmer", "the roses",
+			"«Rose» rang", "he owes «rose»", "refunded «rose»", "this morning «rose» called", "my sister «rose»", "«farmer»84", "can «rose» help",
+			"the «Farmers» rang", "Farmers protest", "I heard that «rose» left",
+		},
+		"Jack Jones":     {"the jack is loose", "can «jack» call", "the «Joneses»"},
+		"William Murphy": {"the «Murphys» rang", "«murphys» order", "Mr Williams"},
+		"Ian May":        {"I may go", "May I go?", "«I. May»"},
+		"Wei He":         {"He said he would", "Ms «He» rang", "«He Wei»"},
 	})
 }
 

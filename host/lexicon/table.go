@@ -65,7 +65,7 @@ func (t *table) addLine(line string, facts Facts) {
 			h := hash(line[start:i])
 			e := t.slot(h)
 			e.check, e.facts = uint32(h), e.facts|facts
-			if facts.Has(nameFirst) {
+			if facts.Has(RareWord) {
 				e.facts &^= Word | Common
 			}
 		}
