@@ -61,8 +61,12 @@ func ReadPinned(ctx context.Context, reference, sha256 string) (module []byte, e
 }
 
 func readFile(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // opening a pipe would wait
+	switch info, err := os.Stat(path); {
+	case err != nil: // opening it says why
+	case !info.Mode().IsRegular(): // opening a pipe would wait
 		return nil, errNotAFile
+	case info.Size() > meter.MaxSize:
+		return nil, errTooLarge
 	}
 	file, err := os.Open(path)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {

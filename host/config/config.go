@@ -34,6 +34,8 @@ type Config struct {
 	Sources Sources    `yaml:"sources,required" doc:"The systems that hold records, by name."`
 	Region  Region     `yaml:"region" doc:"The country of phone numbers without a calling code, and of dates such as 03/04/1980."`
 	Policy  Policy     `yaml:"policy" doc:"What callers may do and see."`
+	Limits  Limits     `yaml:"limits" doc:"What stops bulk reading."`
+	Tools   []Tool     `yaml:"tools" doc:"The tools that are offered beside get_entity_context and compare_entity_sources."`
 	Auth    Auth       `yaml:"auth" doc:"Who issues tokens. By default, Scrim itself."`
 	Server  Server     `yaml:"server" doc:"How HTTP is served."`
 	Audit   Audit      `yaml:"audit" doc:"How the audit trail is kept."`

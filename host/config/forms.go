@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v3"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/secret"
 )
@@ -30,6 +31,10 @@ func formOf(v reflect.Value) form {
 		return choice[Mode]{p, "mode", []Mode{Production, Development}}
 	case *OnInstruction:
 		return choice[OnInstruction]{p, "choice", []OnInstruction{Flag, Withhold}}
+	case *Tool:
+		return choice[Tool]{p, "tool", toolNames}
+	case *access.Capability:
+		return choice[access.Capability]{p, "capability", access.Capabilities()}
 	case *field.Kind:
 		return choice[field.Kind]{p, "kind", field.Kinds()}
 	case *field.Action:

@@ -65,7 +65,7 @@ func (d *decoder) link(sources Sources, root *node) {
 	l := linker{d, root, sources, map[string]*Source{}, map[listName][]*Source{}}
 	for _, s := range sources {
 		l.byName[s.Name] = s
-		if name := (listName{s.Entity, s.List}); s.List != "" {
+		if name := (listName{s.subjects(), s.List}); s.List != "" {
 			l.byList[name] = append(l.byList[name], s)
 		}
 	}
@@ -94,8 +94,8 @@ func (l *linker) via(s *Source, n *node) *Source {
 	case other == nil:
 		l.report(n, "no source has that name; %s", l.suggestSource(s.Via.Source))
 	case l.root.at(other.Name, "entity").isRefused():
-	case other.Entity != s.Entity:
-		l.report(n, "that source has another entity type; name one of the same type")
+	case other.subjects() != s.subjects():
+		l.report(n, "that source has another entity type or tenant; name one of the same")
 	case other.List != "":
 		l.report(n, "that source is a list; name one with a single record for a subject")
 	default:
@@ -105,16 +105,16 @@ func (l *linker) via(s *Source, n *node) *Source {
 }
 
 func (l *linker) parent(s *Source, n *node) *Source {
-	named, lists := l.byName[s.Under], l.byList[listName{s.Entity, s.Under}]
+	named, lists := l.byName[s.Under], l.byList[listName{s.subjects(), s.Under}]
 	switch {
-	case named != nil && named.Entity == s.Entity && named.List != "":
+	case named != nil && named.subjects() == s.subjects() && named.List != "":
 		return named
 	case len(lists) == 1:
 		return lists[0]
 	case len(lists) > 1:
 		l.refuse(n, "several lists have that name; name the source of one instead")
 	case named != nil:
-		l.refuse(n, "that source is not a list of the same entity type; name one that is")
+		l.refuse(n, "that source is not a list of the same entity type and tenant; name one that is")
 	default:
 		l.refuse(n, "no source, and no list of this entity type, has that name; %s", l.suggestSource(s.Under))
 	}
@@ -162,7 +162,7 @@ func (l *linker) refuseCollisions() {
 		}
 		for _, rule := range s.Fields.Rules {
 			if path, err := field.ParsePath(rule.Path); err == nil {
-				holders[place{s.Entity, within, path[:1].String()}] = "a field of " + printable(s.Name)
+				holders[place{s.subjects(), within, path[:1].String()}] = "a field of " + printable(s.Name)
 			}
 		}
 	}
@@ -170,7 +170,7 @@ func (l *linker) refuseCollisions() {
 		if s.List == "" || l.root.at(s.Name, "under").isRefused() {
 			continue
 		}
-		at := place{s.Entity, s.Under, field.Quote(s.List)}
+		at := place{s.subjects(), s.Under, field.Quote(s.List)}
 		if holder, taken := holders[at]; taken {
 			l.report(l.root.at(s.Name, "list"), "%s has that name in the same place; give this list another", holder)
 			continue
@@ -178,3 +178,6 @@ func (l *linker) refuseCollisions() {
 		holders[at] = "the list of " + printable(s.Name)
 	}
 }
+
+// subjects names the subjects that a source is about. Only sources of the same meet in a call.
+func (s *Source) subjects() string { return s.Tenant + " " + s.Entity }

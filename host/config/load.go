@@ -134,10 +134,10 @@ func (l *loader) finish() (*Config, error) {
 			l.checkSource(c, s, c.root.at("sources", s.Name))
 		}
 		l.checkPolicy(&c.Policy, c.root.at("policy"))
+		l.checkAccess(c)
 		l.checkAuth(c, c.root.at("auth"))
 		l.checkServer(c, c.root.at("server"))
 		l.checkAudit(c, c.root.at("audit"))
-		l.checkCases(c, c.root.at("cases"))
 		l.link(c.Sources, c.root.at("sources"))
 	}
 	if err := l.err(); err != nil {

@@ -12,11 +12,13 @@ import (
 	"example.com/scrim/host/field"
 )
 
-// Policy says what callers see.
+// Policy says what callers may do and see.
 type Policy struct {
-	Profile       string        `yaml:"profile" default:"default" doc:"The profile of a caller whose roles name none: default, strict, or one of your own."`
-	Profiles      Profiles      `yaml:"profiles" doc:"Your own profiles, by name. Each gives kinds other actions than their defaults."`
-	OnInstruction OnInstruction `yaml:"on_instruction" default:"flag" doc:"What becomes of text that looks like an instruction: it is flagged, or flagged and withheld."`
+	Purposes      []string        `yaml:"purposes" doc:"The purposes for which agents may call."`
+	Roles         map[string]Role `yaml:"roles" doc:"What each role may do: a list of capabilities, or {capabilities, sources, lookup, profile, purpose}."`
+	Profile       string          `yaml:"profile" default:"default" doc:"The profile of a caller whose roles name none: default, strict, or one of your own."`
+	Profiles      Profiles        `yaml:"profiles" doc:"Your own profiles, by name. Each gives kinds other actions than their defaults."`
+	OnInstruction OnInstruction   `yaml:"on_instruction" default:"flag" doc:"What becomes of text that looks like an instruction: it is flagged, or flagged and withheld."`
 }
 
 // OnInstruction is what becomes of text that looks like an instruction.

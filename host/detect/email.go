@@ -24,7 +24,7 @@ func (s *scanner) readEmail(i int) int {
 	for first > 0 && last-first < maxEmailTokens && s.continuesMailbox(first) {
 		first--
 	}
-	if strings.EqualFold(s.text[s.tokens[domain].start:s.tokens[end-1].end], syntheticDomain) {
+	if s.text[s.tokens[domain].start:s.tokens[end-1].end] == syntheticDomain && s.isSyntheticMailbox(first, last) {
 		return s.setAside(first, end)
 	}
 	return s.claim(Email, first, end)

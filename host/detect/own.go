@@ -6,11 +6,12 @@ import "strings"
 const (
 	syntheticDomain      = "example.invalid"
 	syntheticCallingCode = "999"
+	tagAlphabet          = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+	tagLength            = 8
 )
 
 // readOwn sets aside a token or a synthetic name or address whose tag is token i.
 func (s *scanner) readOwn(i int) int {
-	const tagAlphabet, tagLength = "0123456789ABCDEFGHJKMNPQRSTVWXYZ", 8
 	t := &s.tokens[i]
 	if t.width() != tagLength || strings.Trim(s.word(i), tagAlphabet) != "" {
 		return 0
@@ -40,7 +41,16 @@ func (s *scanner) readOwn(i int) int {
 
 // isInventedSurname tells a synthetic name from a real one with a reference after it.
 func (s *scanner) isInventedSurname(i int) bool {
-	return s.at(i).shape == title && s.at(i).facts == 0 && s.endsIn(i,
+	return s.at(i).shape == title && s.at(i).facts == 0 && s.hasInventedEnding(i)
+}
+
+func (s *scanner) hasInventedEnding(i int) bool {
+	return s.endsIn(i,
 		"beck", "bourne", "combe", "croft", "dene", "fell", "garth", "holm",
 		"hythe", "mere", "shaw", "stead", "thorpe", "vale", "wick", "wold")
+}
+
+// isSyntheticMailbox tells Scrim's given.surname.tag from other addresses in its domain, which test data uses too.
+func (s *scanner) isSyntheticMailbox(first, last int) bool {
+	return last == first+2 && s.tokens[last].width() == tagLength && s.hasInventedEnding(first+1)
 }

@@ -55,7 +55,7 @@ func TestOwnOutputIsNotPersonal(t *testing.T) {
 		t.Fatal(err)
 	}
 	scope := key.Scope("", "case")
-	values := []string{"maren.smith@example.invalid", "[PHONE-01234567]"}
+	values := []string{"maren.sedgewick.10jxn8gh@example.invalid", "[PHONE-01234567]"}
 	for i := range 2000 {
 		id := strconv.Itoa(i)
 		values = append(values, scope.Stranger(id), scope.Organisation(id), scope.Subject("customer", id),

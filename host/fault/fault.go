@@ -26,6 +26,7 @@ const (
 	Cancelled      Code = "CANCELLED"
 	Busy           Code = "BUSY"
 	CircuitOpen    Code = "CIRCUIT_OPEN"
+	NotPermitted   Code = "NOT_PERMITTED"
 	ViaFailed      Code = "VIA_FAILED"
 	BadModule      Code = "BAD_MODULE"
 	Trapped        Code = "TRAPPED"

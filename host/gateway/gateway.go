@@ -76,7 +76,7 @@ func (g *Gateway) call(ctx context.Context, caller access.Caller, name string, a
 	}
 
 	entity := current.entities[subject.Entity]
-	subject.Answers = source.Ask(ctx, entity.sources, subject.ID)
+	subject.Answers = (source.Question{ID: subject.ID}).Ask(ctx, entity.sources)
 	if ctx.Err() != nil {
 		return none, &errCancelled
 	}

@@ -28,7 +28,7 @@ func (g *Gateway) Survey(ctx context.Context, entityType, id string) (map[*sourc
 		return nil, errors.New("the subject's id is empty, too long, or holds a control character")
 	}
 	surveys := map[*source.Source]Survey{}
-	for _, answer := range source.Ask(ctx, current.entities[entityType].sources, id) {
+	for _, answer := range (source.Question{ID: id}).Ask(ctx, current.entities[entityType].sources) {
 		surveys[answer.Source] = Survey{answer.Status, answer.Err, len(answer.Records), answer.Strangers, answer.Source.Fields.Cover(answer.Records)}
 	}
 	return surveys, ctx.Err()

@@ -14,8 +14,16 @@ func (r *releaser) leaf(leaf field.Leaf) bool {
 	if leaf.Field == nil {
 		return false
 	}
-	value := leaf.Value
-	switch action := r.Profile.Action(leaf.Field); {
+	action := r.Profile.Action(leaf.Field)
+	written := r.act(leaf, action)
+	if written && action != field.Keep || action == field.Remove {
+		r.Trace.count(string(action))
+	}
+	return written
+}
+
+func (r *releaser) act(leaf field.Leaf, action field.Action) bool {
+	switch value := leaf.Value; {
 	case action == field.Remove:
 		return false
 	case action == field.Keep && value.Text != "" && leaf.Kind != field.BirthDate:

@@ -37,7 +37,7 @@ func TestActions(t *testing.T) {
 		{field.BirthDate, field.Keep, "Ann's birthday", `\[REDACTED\]`},
 		{field.Date, field.Truncate, "2021-02-19T10:00:00Z", `2021-02`},
 		{field.ID, field.Token, "77", `\[ID-\w{8}\]`},
-		{field.PersonName, field.Token, "Ann Lee", `\[PERSON-\w{8}\]`},
+		{field.PersonName, field.Token, "Ann Lee", `\[NAME-\w{8}\]`},
 		{field.Email, field.Token, "ann@example.org", `\[EMAIL-\w{8}\]`},
 		{field.Email, field.Synthesise, "ann@example.invalid", `[a-z]+\.[a-z]+\.\w{8}@example\.invalid`},
 		{field.Phone, field.Synthesise, "+353 87 123 4567", `\+999( \d{3}){3}`},

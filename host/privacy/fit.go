@@ -5,6 +5,7 @@ import (
 
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/field"
+	"example.com/scrim/host/record"
 	"example.com/scrim/host/source"
 )
 
@@ -25,14 +26,13 @@ func (r *releaser) fit() []part {
 			r.Answers[i].Fail(fault.OutputTooLarge)
 		}
 	}
-	r.output.reset()
+	r.startOver()
 	members, _ = r.records(share)
 	return members
 }
 
 func (r *releaser) records(listBudget int) (members []part, sizes []int) {
-	counts := make([]int, 2*len(r.Answers))
-	sizes, r.kept = counts[:len(r.Answers)], counts[len(r.Answers):]
+	sizes, r.kept = make([]int, len(r.Answers)), make([][]*record.Value, len(r.Answers))
 	for i, answer := range r.Answers {
 		var own []part
 		start := len(r.text)

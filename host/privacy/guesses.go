@@ -45,7 +45,7 @@ func (r *releaser) maskGuesses() bool {
 		}
 	}
 	if len(masked) > 0 {
-		r.masked, r.standIns = masked, nil
+		r.masked = masked
 	}
 	return len(masked) > 0
 }

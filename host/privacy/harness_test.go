@@ -34,17 +34,17 @@ func rules(pairs string, more ...field.Rule) []field.Rule {
 	return append(read, more...)
 }
 
-func answer(t *testing.T, rules []field.Rule, records ...string) source.Answer {
-	t.Helper()
+func answer(tb testing.TB, rules []field.Rule, records ...string) source.Answer {
+	tb.Helper()
 	policy, err := field.Compile(rules, false)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	a := source.Answer{Source: &source.Source{Fields: policy}, Status: source.NoData}
 	for _, text := range records {
 		value, err := record.Parse(text)
 		if err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 		a.Status, a.Records = source.Answered, append(a.Records, value)
 	}

@@ -1,8 +1,7 @@
 package privacy
 
 import (
-	"strings"
-
+	"example.com/scrim/host/detect"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/fold"
 	"example.com/scrim/host/instruction"
@@ -20,17 +19,23 @@ func (r *releaser) keep(leaf field.Leaf) bool {
 	text := fold.Visible(raw.Text)
 	switch {
 	case leaf.Kind == field.Text && (r.blind || r.masked[leaf.Field]):
+		r.Trace.count("withhold")
 		r.writeString(Withheld)
 		return true
 	case leaf.Kind != field.Text && (!leaf.Allows(text) || r.leaks(leaf, text)):
 		// Replacing only the match would show, by what surrounds it, what it was.
+		r.Trace.count(string(field.Redact))
 		r.writeString(Redacted)
 		return true
 	case suspected && r.WithholdInstructions:
-		text = Withheld
+		r.Trace.count("withhold")
+		r.writeString(Withheld)
+		r.flag()
+		return true
 	case leaf.Kind == field.Text:
 		text = r.scrub(leaf, text)
 	}
+	r.Trace.count(string(field.Keep))
 	if text == raw.Text {
 		r.writeRaw(raw)
 	} else {
@@ -48,28 +53,5 @@ func (r *releaser) leaks(leaf field.Leaf, text string) bool {
 		r.matched(leaf.Field)
 		return true
 	}
-	return r.masked[leaf.Field]
-}
-
-// scrub replaces the known values in text.
-func (r *releaser) scrub(leaf field.Leaf, text string) string {
-	r.spans = r.known.InText(text, r.spans[:0])
-	if len(r.spans) == 0 {
-		return text
-	}
-	var (
-		scrubbed strings.Builder
-		done     int
-	)
-	scrubbed.Grow(len(text))
-	for _, span := range r.spans {
-		if r.isForeign(span.Ref) {
-			r.matched(leaf.Field)
-		}
-		scrubbed.WriteString(text[done:span.Start])
-		scrubbed.WriteString(r.standIn(span.Ref))
-		done = span.End
-	}
-	scrubbed.WriteString(text[done:])
-	return scrubbed.String()
+	return r.masked[leaf.Field] || detect.InPublic(text)
 }

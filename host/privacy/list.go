@@ -33,7 +33,7 @@ func (r *releaser) nestedUnder(parent *source.Source) (lists []nested) {
 }
 
 func capped(answer *source.Answer) []*record.Value {
-	rows := make([]*record.Value, min(len(answer.Records), answer.Source.List.Max))
+	rows := make([]*record.Value, min(len(answer.Records), answer.Limit))
 	for i := range rows {
 		rows[i] = &answer.Records[i]
 	}
@@ -107,9 +107,9 @@ func (r *releaser) closeUnlessComparing(start int, closer byte) (written bool) {
 	return true
 }
 
-// count notes how many records of a list, and of the lists under it, were released.
+// count notes which records of a list, and of the lists under it, were released.
 func (r *releaser) count(index int, rows []*record.Value, below []nested) {
-	r.kept[index] = len(rows)
+	r.kept[index] = rows
 	for _, n := range below {
 		var under []*record.Value
 		for _, row := range rows {
@@ -127,13 +127,14 @@ func (r *releaser) appendTruncated(dst []byte) []byte {
 	dst = append(appendKey(dst, "truncated"), '{')
 	empty := len(dst)
 	for i, answer := range r.Answers {
-		if answer.Source.List == nil || r.kept[i] == len(answer.Records) && !answer.More {
+		if answer.Source.List == nil || len(r.kept[i]) == len(answer.Records) && !answer.More {
 			continue
 		}
-		dst = appendCount(append(appendKey(dst, answer.Source.List.Path()), '{'), "kept", r.kept[i])
+		dst = appendCount(append(appendKey(dst, answer.Source.List.Path()), '{'), "kept", len(r.kept[i]))
 		if answer.Total > 0 {
 			dst = appendCount(dst, "total", answer.Total)
 		}
+		dst = r.appendCursor(dst, answer.Source.List, unbroken(&answer, r.kept[i]))
 		dst = append(dst, '}')
 	}
 	if len(dst) == empty {

@@ -18,7 +18,7 @@ func list(t *testing.T, name string, most int, rules []field.Rule, records ...st
 	if a.Source.Fields, err = field.Compile(rules, true); err != nil {
 		t.Fatal(err)
 	}
-	a.Source.List, a.Total = &source.List{Name: name, Max: most}, len(records)
+	a.Source.List, a.Limit, a.Total = &source.List{Name: name, Max: most}, most, len(records)
 	return a
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/correlate"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/pseudonym"
@@ -25,6 +26,31 @@ type Subject struct {
 	// too large for the reply is failed in place.
 	Answers  []source.Answer
 	Findings []correlate.Finding
+	// Trace, if set, is told what the release did.
+	Trace *Trace
+}
+
+// Trace is what a release did. Its refs are raw, and must not leave.
+type Trace struct {
+	// Refs are the other subjects whose pseudonyms were given out.
+	Refs    []access.Subject
+	Actions []Count
+}
+
+// Count is how many values met one fate: an action, "replace" within text, or "withhold".
+type Count struct {
+	Fate  string
+	Times int
+}
+
+func (t *Trace) count(fate string) {
+	for i := range t.Actions {
+		if t.Actions[i].Fate == fate {
+			t.Actions[i].Times++
+			return
+		}
+	}
+	t.Actions = append(t.Actions, Count{fate, 1})
 }
 
 // View is how one caller sees records.
@@ -35,6 +61,8 @@ type View struct {
 	Region string
 	// WithholdInstructions replaces a flagged string as well as flagging it.
 	WithholdInstructions bool
+	// SourceNames shows sources by their configured names, and Cursors says where cut lists resume.
+	SourceNames, Cursors bool
 }
 
 // Released is a JSON object that has been through the policy.
@@ -45,12 +73,12 @@ func (r Released) JSON() []byte { return r.json }
 
 // Context releases the merged entity and what is amiss with it.
 func Context(view View, subject Subject) Released {
-	return release(view, subject, false)
+	return release(view, subject, false, (*releaser).entity)
 }
 
 // Comparison releases every finding and the fields that the findings cover.
 func Comparison(view View, subject Subject) Released {
-	return release(view, subject, true)
+	return release(view, subject, true, (*releaser).entity)
 }
 
 // releaser holds one call's state. Its buffers outlive the call; its values do not.
@@ -65,23 +93,38 @@ type releaser struct {
 
 var releasers = sync.Pool{New: func() any { return new(releaser) }}
 
-func release(view View, subject Subject, comparing bool) Released {
+func release(view View, subject Subject, comparing bool, write func(*releaser) []byte) Released {
 	r := releasers.Get().(*releaser)
 	r.Subject, r.View, r.comparing = subject, view, comparing
+	if r.Trace == nil {
+		r.Trace = new(Trace)
+	}
 	for i := range r.Answers {
-		r.aliases = append(r.aliases, r.Scope.Source(r.Answers[i].Source.Name))
+		r.aliases = append(r.aliases, view.alias(r.Answers[i].Source))
 	}
 	r.learn()
-	members := r.fit()
+	r.assembled = write(r)
 	if r.maskGuesses() {
-		r.output.reset()
-		members = r.fit()
+		r.startOver()
+		r.assembled = write(r)
 	}
-	released := Released{slices.Clone(r.reply(members))}
+	released := Released{slices.Clone(r.assembled)}
 
 	r.Subject, r.aliases = Subject{}, r.aliases[:0]
 	r.knowledge.reset()
 	r.output.reset()
 	releasers.Put(r)
 	return released
+}
+
+func (r *releaser) startOver() {
+	r.output.reset()
+	*r.Trace, r.standIns = Trace{}, nil
+}
+
+func (v View) alias(s *source.Source) string {
+	if v.SourceNames {
+		return s.Name
+	}
+	return v.Scope.Source(s.Name)
 }

@@ -85,10 +85,10 @@ func TestLeakCheckReachesAcrossSources(t *testing.T) {
 }
 
 func TestTextIsWithheldWhenANameMayBeUnknown(t *testing.T) {
-	for declared, want := range map[string]string{"n: person_name": "[WITHHELD]", "n: public": "Ann rang"} {
+	for declared, want := range map[string]string{"n: person_name": "[WITHHELD]", "n: public": "Nobody rang"} {
 		failed := answer(t, rules(declared))
 		failed.Fail(fault.TimedOut)
-		released := privacy.Context(view, subject(failed, answer(t, rules("t: text"), `{"t":"Ann rang"}`)))
+		released := privacy.Context(view, subject(failed, answer(t, rules("t: text"), `{"t":"Nobody rang"}`)))
 		expect(t, released, "entity", `{"t":"`+want+`"}`)
 		expect(t, released, "sources", `{"s0":"TIMED_OUT","s1":"ANSWERED"}`)
 	}

@@ -1,6 +1,7 @@
 package privacy
 
 import (
+	"example.com/scrim/host/detect"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/leak"
 	"example.com/scrim/host/record"
@@ -16,8 +17,9 @@ type output struct {
 	listDepth int
 	flags     []flagged
 	spans     []leak.Span
-	// kept is how many records of each list source were released.
-	kept []int
+	detected  []detect.Span
+	// kept has the released records of each list source.
+	kept [][]*record.Value
 }
 
 // largestKept is the largest buffer that is worth holding between calls.
@@ -27,7 +29,7 @@ func (o *output) reset() {
 	if cap(o.text)+cap(o.assembled) > largestKept {
 		*o = output{}
 	}
-	o.text, o.flags = o.text[:0], nil
+	o.text, o.flags, o.kept = o.text[:0], nil, nil
 }
 
 // part is a released member of an object, by its place in the output's text.

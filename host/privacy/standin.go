@@ -6,7 +6,9 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/consistency"
+	"example.com/scrim/host/detect"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/fold"
 )
@@ -35,13 +37,14 @@ func (r *releaser) token(leaf field.Leaf) string {
 	value := leaf.Value.Text
 	switch {
 	case leaf.Kind == field.Ref:
+		r.Trace.Refs = append(r.Trace.Refs, access.Subject{Entity: leaf.To, ID: value})
 		return r.Scope.Subject(leaf.To, value)
 	case leaf.Kind == field.Key:
 		return r.Scope.Token(leaf.Domain(), value)
 	case leaf.Kind == field.ID && value == r.ID:
 		return r.Scope.Subject(r.Entity, r.ID)
 	case leaf.Kind.IsName():
-		return r.typedToken("PERSON", r.person(leaf))
+		return r.typedToken(string(detect.Name), r.person(leaf))
 	}
 	return r.typedToken(typed(leaf))
 }
@@ -50,13 +53,31 @@ func (r *releaser) typedToken(label, canonical string) string {
 	return "[" + r.Scope.Token(label, canonical) + "]"
 }
 
+// detectedAs has the types under which the detectors would find a kind's values, had no source declared them.
+var detectedAs = map[field.Kind]detect.Type{
+	field.Email: detect.Email, field.Phone: detect.Phone, field.Address: detect.Address,
+	field.GovernmentID: detect.NationalID, field.Secret: detect.Secret,
+}
+
 // typed returns the label of a value's tokens, and the form that all its spellings share.
 func typed(leaf field.Leaf) (label, canonical string) {
 	label, value := strings.ToUpper(string(leaf.Kind)), leaf.Value.Text
-	if leaf.Kind == field.Organisation {
-		return label, cmp.Or(consistency.TradingName(value), value)
+	as := detectedAs[leaf.Kind]
+	if leaf.Kind == field.BankAccount {
+		if spans := detect.InText(fold.Visible(value), nil); len(spans) == 1 && (spans[0].Type == detect.IBAN || spans[0].Type == detect.Card) {
+			as = spans[0].Type
+		}
 	}
-	return label, fold.Key(value)
+	switch {
+	case as != "":
+		return string(as), detect.Canonical(as, value)
+	case leaf.Kind == field.Organisation:
+		return label, cmp.Or(consistency.TradingName(value), value)
+	case leaf.Kind == field.ID, leaf.Kind == field.Public: // their case may be all that tells two apart
+		return label, value
+	default:
+		return label, fold.Key(value)
+	}
 }
 
 func (r *releaser) synthetic(leaf field.Leaf) string {

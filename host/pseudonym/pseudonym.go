@@ -11,6 +11,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -60,6 +61,11 @@ func (k *Key) Scope(tenant, caseID string) Scope { return Scope{k, tenant, caseI
 func (s Scope) Subject(entity, id string) string {
 	return "SUBJ-" + s.digest("subject", entity, id).tag()
 }
+
+var subjectForm = regexp.MustCompile(`^SUBJ-[0-9A-Z]{8}$`)
+
+// IsSubject reports whether text has the form of what Subject returns.
+func IsSubject(text string) bool { return subjectForm.MatchString(text) }
 
 // Source returns the alias of a source.
 func (s Scope) Source(name string) string {

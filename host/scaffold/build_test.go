@@ -50,11 +50,8 @@ func TestAGoProjectIsTidyAndReproducible(t *testing.T) {
 }
 
 func TestARustProjectPassesItsTestsAndIsReproducible(t *testing.T) {
-	scrimtest.Program(t, "cargo", "micromamba install rust rust-std-"+rustTarget)
+	scrimtest.NeedRust(t)
 	dir := newProject(t, "billing-api", Rust)
-	if _, err := rustSysroot(t.Context(), toolchain{dir: dir}); errors.Is(err, errNoTarget) && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	}
 	t.Setenv("RUSTFLAGS", "--no-such-flag")
 	wantReproducible(t, dir, "billing-api.wasm")
 

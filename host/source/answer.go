@@ -33,6 +33,8 @@ type Answer struct {
 	// Err is why the source was not heard. It carries a fault.Code.
 	Err     error
 	Records []record.Value
+	// Limit is how many records were asked for. A plugin may give more.
+	Limit int
 	// More says that the source holds records beyond these, and Total how many in all, if it knows.
 	More  bool
 	Total int
@@ -50,7 +52,7 @@ func (a *Answer) Fail(err error) {
 		a.Status = Busy
 	case fault.CircuitOpen:
 		a.Status = CircuitOpen
-	case fault.NotGranted:
+	case fault.NotGranted, fault.NotPermitted:
 		a.Status = Refused
 	default:
 	}

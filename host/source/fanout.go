@@ -8,20 +8,47 @@ import (
 	"example.com/scrim/host/fault"
 )
 
-// Ask asks every source about a subject at once, and returns their answers in
-// the same order. Each has its own pool and timeout, so none delays another's
-// call, but for one that needs a key from it.
-func Ask(ctx context.Context, sources []*Source, id string) []Answer {
-	f := fanOut{ctx: ctx, sources: sources, id: id, answers: make([]Answer, len(sources))}
+// Question asks about one subject.
+type Question struct {
+	ID string
+	// Forbidden sources are not asked.
+	Forbidden map[*Source]bool
+	// Limits has the lists of which more records are wanted than their Max.
+	Limits map[*Source]int
+}
+
+// Ask asks every source at once, and returns their answers in the same order.
+// Each has its own pool and timeout, so none delays another's call, but for
+// one that needs a key from it.
+func (q Question) Ask(ctx context.Context, sources []*Source) []Answer {
+	f := fanOut{Question: q, ctx: ctx, sources: sources, answers: make([]Answer, len(sources))}
 	f.askAfter(nil)
 	f.running.Wait()
 	return f.answers
 }
 
+// Unknown returns what Ask would for a subject that no source holds, and asks none.
+func (q Question) Unknown(sources []*Source) []Answer {
+	answers := make([]Answer, len(sources))
+	for i, s := range sources {
+		answers[i] = Answer{Source: s, Status: NoData}
+		if q.Forbidden[s] {
+			answers[i].Fail(fault.NotPermitted)
+			continue
+		}
+		for via := s.Via; via != nil; via = via.Source.Via {
+			if q.Forbidden[via.Source] {
+				answers[i].Fail(fault.ViaFailed)
+			}
+		}
+	}
+	return answers
+}
+
 type fanOut struct {
+	Question
 	ctx     context.Context
 	sources []*Source
-	id      string
 	answers []Answer
 	running sync.WaitGroup
 }
@@ -45,15 +72,17 @@ func (f *fanOut) askAfter(earlier *Answer) {
 
 func (f *fanOut) ask(index int, earlier *Answer) {
 	s, answer := f.sources[index], &f.answers[index]
-	*answer = Answer{Source: s, Status: NoData}
+	*answer = Answer{Source: s, Status: NoData, Limit: max(s.limit(), f.Limits[s])}
 	switch {
+	case f.Forbidden[s]:
+		answer.Fail(fault.NotPermitted)
 	case earlier == nil:
-		*answer = s.fetch(f.ctx, f.id)
+		answer.fetch(f.ctx, f.ID)
 	case !earlier.Status.Heard():
 		answer.Fail(fault.ViaFailed)
 	case earlier.Status == Answered:
 		if key := s.Via.Key.Text(&earlier.Records[0]); strings.TrimSpace(key) != "" {
-			*answer = s.fetch(f.ctx, key)
+			answer.fetch(f.ctx, key)
 		}
 	}
 	f.askAfter(answer)

@@ -20,6 +20,9 @@ const DefaultTimeout = 5 * time.Second
 // DefaultMaxGuesses is a source's MaxGuesses, unless configured.
 const DefaultMaxGuesses = 100
 
+// MaxRecords is the most records that are ever asked of a source for one subject.
+const MaxRecords = 100_000
+
 // Source is one system that holds records of one entity type.
 type Source struct {
 	Name, Entity string
@@ -68,6 +71,11 @@ func (l *List) Path() string {
 	return l.Under.List.Path() + "[]." + field.Quote(l.Name)
 }
 
+// IsUnder reports whether the source's list is nested in parent's, at any depth.
+func (s *Source) IsUnder(parent *Source) bool {
+	return s.List != nil && s.List.Under != nil && (s.List.Under == parent || s.List.Under.IsUnder(parent))
+}
+
 // Probe checks what it can of the source's grants without asking about a subject.
 func (s *Source) Probe(ctx context.Context) error {
 	if err := s.Grants.Prepare(ctx, s.Plugin, s.Timeout); err != nil {
@@ -86,29 +94,27 @@ func (s *Source) Probe(ctx context.Context) error {
 // Close waits for running calls, and frees the plugin and its grants.
 func (s *Source) Close() error { return errors.Join(s.Plugin.Close(), s.Grants.Close()) }
 
-func (s *Source) fetch(ctx context.Context, id string) (answer Answer) {
-	answer.Source = s
+func (a *Answer) fetch(ctx context.Context, id string) {
 	defer func() {
 		// A panic's value could hold anything, and on this goroutine it would end the process.
 		if recover() != nil {
-			answer.Fail(fault.Internal)
+			a.Fail(fault.Internal)
 		}
 	}()
-	reply, err := s.call(ctx, id)
+	reply, err := a.Source.call(ctx, id, a.Limit)
 	if err == nil {
-		err = answer.read(reply, id)
+		err = a.read(reply, id)
 	}
 	if err != nil {
-		answer.Fail(err)
+		a.Fail(err)
 	}
-	return answer
 }
 
-func (s *Source) call(ctx context.Context, id string) (string, error) {
+func (s *Source) call(ctx context.Context, id string, limit int) (string, error) {
 	if err := s.Grants.Prepare(ctx, s.Plugin, s.Timeout); err != nil {
 		return "", err
 	}
-	call := grant.Call{Op: abi.OpFetch, ID: id, Limit: s.limit(), Partial: s.List != nil}
+	call := grant.Call{Op: abi.OpFetch, ID: id, Limit: limit, Partial: s.List != nil}
 	request, _ := json.Marshal(abi.FetchRequest{Entity: s.Entity, ID: id, Limit: call.Limit}) // strings and numbers always encode
 	return s.Breaker.guard(func() (string, error) {
 		return s.Grants.Run(ctx, s.Plugin, grant.Operation{Call: call, Request: request, Timeout: s.Timeout})

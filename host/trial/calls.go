@@ -73,7 +73,7 @@ func (t *trial) tryCalls(ctx context.Context, pool *sandbox.Pool) error {
 
 // fetch asks as the gateway does, so the reply is held to the same shape.
 func (t *trial) fetch(ctx context.Context, id string) (source.Answer, exchange) {
-	return source.Ask(ctx, []*source.Source{t.source}, id)[0], t.plugin.take()
+	return (source.Question{ID: id}).Ask(ctx, []*source.Source{t.source})[0], t.plugin.take()
 }
 
 func (t *trial) operate(ctx context.Context, op abi.Op, request string) (exchange, error) {

@@ -1,0 +1,134 @@
+package privacy_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"example.com/scrim/host/detect"
+	"example.com/scrim/host/field"
+	"example.com/scrim/host/fold"
+	"example.com/scrim/host/privacy"
+	"example.com/scrim/host/source"
+)
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted)
+}
+
+func note(tb testing.TB, text string) source.Answer {
+	tb.Helper()
+	return answer(tb, rules("t: text"), `{"t":`+quote(text)+`}`)
+}
+
+func TestText(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"Aoife Byrne", "Mrs Byrne rang; Aoife wants a refund", "Mrs <self> rang; <self> wants a refund"},
+		{"Aoife Byrne", "A. Byrne's order, for Aoife Marie Byrne", "<self>'s order, for <self>"},
+		{"Patrick Murphy", "Paddy Murphy rang for Mary Murphy.", "<self> rang for [NAME-#]."},
+		{"Patrick Murphy", "Write to patrick.murphy@example.org or sam@example.invalid", "Write to [EMAIL-#] or [EMAIL-#]"},
+		{"Will May", "We will ring, and it may take a day. Will May agreed.", "We will ring, and it may take a day. <self> agreed."},
+		{"Ann Lee", "Paid by 4111 1111 1111 1111 from 10.1.2.3 for order 70012", "Paid by [CARD-#] from [IP-#] for order 70012"},
+	} {
+		released := privacy.Context(view, subject(note(t, c.text), answer(t, rules("n: person_name"), `{"n":"`+c.name+`"}`)))
+		if got := readable(t, released)["entity"]; !strings.HasPrefix(got, `{"t":"`+c.want+`"`) {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
+}
+
+func TestAValueHasOneTokenWhetherOrNotItIsKnown(t *testing.T) {
+	const text = "Ring 087 123 4567, write to Sam@Example.org or pay IE29 AIBK 9311 5212 3456 78"
+	unknown := fields(t, privacy.Context(view, subject(note(t, text))))["t"]
+	known := fields(t, privacy.Context(view, subject(note(t, text), answer(t, rules("p: phone, e: email, b: bank_account"),
+		`{"p":"+353871234567","e":"sam@example.org","b":"IE29AIBK93115212345678"}`))))["t"]
+	if known != unknown || strings.Count(known, "[") != 3 {
+		t.Errorf("known:   %s\nunknown: %s", known, unknown)
+	}
+}
+
+func TestPublicValuesGetOnlyTheSureDetectors(t *testing.T) {
+	const harmless = `1700000000004,"70012345",19.99,"123e4567-e89b-12d3-a456-426614174000",16,"Mary Quant Daisy"`
+	expect(t, privacy.Context(view, subject(answer(t, rules("v[]: public"), `{"v":[`+harmless+`,"sam@example.org",4111111111111111]}`))),
+		"entity", `{"v":[`+harmless+`,"[REDACTED]","[REDACTED]"]}`)
+}
+
+func TestSyntheticOutputTripsNoDetector(t *testing.T) {
+	for i := range 500 {
+		value := fmt.Sprint(i)
+		for _, made := range []string{
+			scope.Person("CUSTOMER", value), scope.Organisation(value), scope.Email(value), scope.Phone(value),
+			scope.Street(value), scope.Place(value), scope.Subject("CUSTOMER", value), "[" + scope.Token("EMAIL", value) + "]",
+		} {
+			if spans := detect.InText("We met "+made+" today.", nil); len(spans) > 0 || detect.InPublic(made) {
+				t.Fatalf("%s: %v", made, spans)
+			}
+		}
+	}
+}
+
+func TestNoPlantedFormOfAKnownValueSurvives(t *testing.T) {
+	for seed := range uint64(300) {
+		w := &world{Rand: rand.New(rand.NewPCG(seed, 1))}
+		first, last, street, email := w.word()+"é", w.word(), w.word(), w.word()+"@example.org"
+		number, id := fmt.Sprint(1_000_000+w.IntN(9_000_000)), w.valueOf(field.ID)
+		crm := answer(t, rules("f: first_name, l: last_name, e: email, p: phone, a: address, i: id"),
+			fmt.Sprintf(`{"f":%q,"l":%q,"e":%q,"p":"+353 87 %s","a":"12 %s Street, Cork","i":%q}`, first, last, email, number, street, id))
+		forms := []string{
+			first + " " + last, last + ", " + first, first, last, first[:1] + ". " + last, last + "'s", strings.TrimSuffix(first, "é") + "e",
+			email, "(087) " + number[:3] + "-" + number[3:], "0035387" + number, "12 " + street + " St", id,
+		}
+		var text string
+		for _, form := range forms {
+			form = pick(w, []func(string) string{strings.Clone, strings.ToLower, strings.ToUpper})(form)
+			if w.IntN(3) == 0 {
+				form = form[:1] + "\u200b" + form[1:]
+			}
+			text += pick(w, []string{"see ", "(", "\"", "re:", "\n"}) + form + pick(w, []string{" today; ", ") ", ". ", ", and ", "\n"})
+		}
+		released := fold.Key(fields(t, privacy.Context(view, subject(note(t, text), crm)))["t"])
+		for _, value := range []string{first, last, street, email[:12], "-" + number[3:] + " ", number, id} {
+			if strings.Contains(released, fold.Key(value)+strings.Repeat(" ", strings.Count(value, " "))) {
+				t.Fatalf("seed %d: %s survives in\n%s", seed, value, released)
+			}
+		}
+	}
+}
+
+func BenchmarkText(b *testing.B) {
+	const prose = "Thanks for getting in touch about the delayed parcel. I have checked with the courier and it left our warehouse on Monday, " +
+		"so it should reach you within two working days. If it has not arrived by then we will refund order 70012 in full. " +
+		"Mrs Byrne asked us to ring 087 123 4567 after five, or to write to sam@example.org. The second item is still out of stock " +
+		"and we expect a delivery next week; please let us know whether you would rather wait or choose another colour. "
+	w := &world{Rand: rand.New(rand.NewPCG(1, 2))}
+	var people []string
+	for range 1000 {
+		people = append(people, w.valueOf(field.PersonName))
+	}
+	thousand, _ := json.Marshal(people)
+	for _, c := range []struct{ name, unit, known string }{
+		{"prose", prose, "[]"},
+		{"1000-known", prose, string(thousand)},
+		{"repeated-name", "Aoife ", "[]"},
+		{"repeated-digit", "1 ", "[]"},
+		{"one-word", "a", "[]"},
+	} {
+		for _, size := range []int{100 << 10, 1 << 20} {
+			b.Run(fmt.Sprintf("%s/%dKiB", c.name, size>>10), func(b *testing.B) {
+				others := field.Rule{Path: "o[]", Kind: field.PersonName, Person: field.Person{Other: true}, Action: field.Remove}
+				s := subject(note(b, strings.Repeat(c.unit, size/len(c.unit))), answer(b, rules("n: person_name", others), `{"n":"Aoife Byrne","o":`+c.known+`}`))
+				b.SetBytes(int64(size))
+				for b.Loop() {
+					s := s
+					s.Answers = append([]source.Answer(nil), s.Answers...)
+					if released := string(privacy.Context(view, s).JSON()); strings.Contains(released, "Byrne") || strings.Contains(released, privacy.Withheld) {
+						b.Fatal("the text was not cleaned")
+					}
+				}
+			})
+		}
+	}
+}
