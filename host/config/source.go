@@ -60,6 +60,7 @@ func (d *decoder) checkSource(c *Config, s *Source, n *node) {
 		}
 	}
 	d.checkPlugin(c, s, n)
+	d.checkSearches(c, s, n)
 	s.Grants.check(d, n.at("grants"), c.site)
 	s.Fields.compile(d, n.at("fields"), s.List != "" || n.at("list").refused)
 }

@@ -82,7 +82,8 @@ func start(ctx context.Context, c *config.Config, configured *config.Source, mod
 		Plugin: pool, Grants: grants,
 		Fields: configured.Fields.Policy, Timeout: configured.Timeout, Match: configured.Match,
 		Spellings: spellings(configured), MaxGuesses: configured.MaxGuesses,
-		Breaker: source.NewBreaker(configured.Breaker.Failures, configured.Breaker.Cooldown),
+		Breaker:  source.NewBreaker(configured.Breaker.Failures, configured.Breaker.Cooldown),
+		Searches: configured.Searches, SearchBreaker: source.NewBreaker(configured.Breaker.Failures, configured.Breaker.Cooldown),
 	}, nil
 }
 

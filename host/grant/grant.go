@@ -4,6 +4,7 @@ package grant
 
 import (
 	"context"
+	"time"
 
 	"example.com/scrim/sdk/abi"
 )
@@ -33,6 +34,11 @@ type Call struct {
 	Op abi.Op
 	// ID is the source's key for the subject.
 	ID string
+	// Search names the search that is running, and Arguments are its agent's.
+	Search    string
+	Arguments abi.Arguments
+	// Began is when the first of that search's operations did.
+	Began time.Time
 	// Limit is how many records the host keeps.
 	Limit int
 	// Partial says that some records are better than none. Grant calls then end

@@ -1,6 +1,7 @@
 package grant
 
 import (
+	"errors"
 	"net/netip"
 	"path/filepath"
 	"strings"
@@ -27,6 +28,9 @@ func IsLoopback(host string) bool {
 	address, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || err == nil && address.Unmap().IsLoopback()
 }
+
+// ErrUndeclaredSearch is what is wrong with a query that no search would run.
+var ErrUndeclaredSearch = errors.New("the source declares no search of this name; add it under searches, or remove this")
 
 // ConfigError is one thing wrong with a grant's configuration.
 type ConfigError struct {

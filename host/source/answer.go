@@ -58,22 +58,31 @@ func (a *Answer) Fail(err error) {
 	}
 }
 
-func (a *Answer) read(reply, id string) error {
+// parseRecords reads a reply in the form of abi.Records.
+func parseRecords(reply string) (record.Value, error) {
 	envelope, err := record.Parse(reply)
 	switch {
 	case errors.Is(err, record.ErrTooDeep):
-		return fault.OutputTooDeep
+		return record.Value{}, fault.OutputTooDeep
 	case errors.Is(err, record.ErrTooMany):
-		return fault.OutputTooLarge
+		return record.Value{}, fault.OutputTooLarge
 	case err != nil, !envelope.Has("records"):
-		return fault.BadOutput
+		return record.Value{}, fault.BadOutput
 	}
 	records := envelope.Member("records")
 	if records.Type != record.List && records.Type != record.Null ||
 		slices.ContainsFunc(records.Items, func(r record.Value) bool { return r.Type != record.Object }) {
-		return fault.BadOutput
+		return record.Value{}, fault.BadOutput
 	}
-	a.Records = records.Items
+	return envelope, nil
+}
+
+func (a *Answer) read(reply, id string) error {
+	envelope, err := parseRecords(reply)
+	if err != nil {
+		return err
+	}
+	a.Records = envelope.Member("records").Items
 	total, _ := strconv.Atoi(envelope.Member("total").Text) // zero is unknown
 	a.More = envelope.Member("more").Text == "true" || total > len(a.Records)
 	a.keepSubject(id)

@@ -11,6 +11,7 @@ import (
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/grant"
+	"example.com/scrim/host/search"
 	"example.com/scrim/sdk/abi"
 )
 
@@ -45,6 +46,9 @@ type Source struct {
 	// MaxGuesses is how many different names or values a field may hold beside
 	// one that equals another source's, before all of the field is masked.
 	MaxGuesses int
+	Searches   []*search.Spec
+	// SearchBreaker is apart from Breaker, so that an agent's costly searches cannot stop others' fetches.
+	SearchBreaker *Breaker
 }
 
 // Via says where a source's own key for the subject is found.

@@ -17,18 +17,23 @@ import (
 	"golang.org/x/time/rate"
 
 	"example.com/scrim/host/grant"
+	"example.com/scrim/host/search"
 )
 
 // Config is an http grant as the operator writes it.
 type Config struct {
-	Origin  string            `yaml:"origin" doc:"The scheme, host and port of the API, which must be https unless it is on loopback."`
-	Paths   []string          `yaml:"paths" doc:"The paths and queries allowed, where the host fills in {id}, name={any} leaves a parameter free, and an entry that ends in / is a prefix."`
-	Methods []string          `yaml:"methods" doc:"The methods allowed, from GET, HEAD and POST; by default GET, or POST if there is a body."`
-	Body    string            `yaml:"body" doc:"The JSON text of every POST, where the host fills in {id} and the value \"{any}\" leaves a member free; without it the plugin writes the body."`
-	Headers map[string]string `yaml:"headers" doc:"Headers that are not secret, such as an API version, to send with every request."`
-	Rate    float64           `yaml:"rate" doc:"The most requests to send in a second; by default there is no limit."`
-	CAFile  string            `yaml:"ca_file" doc:"A PEM file of the certificate authorities to trust instead of the system's."`
-	Auth    Auth              `yaml:"auth" doc:"The credentials that the host adds, which the plugin never sees."`
+	Origin   string            `yaml:"origin" doc:"The scheme, host and port of the API, which must be https unless it is on loopback."`
+	Paths    []string          `yaml:"paths" doc:"The paths and queries allowed, where the host fills in {id}, name={any} leaves a parameter free, and an entry that ends in / is a prefix."`
+	Methods  []string          `yaml:"methods" doc:"The methods allowed, from GET, HEAD and POST; by default GET, or POST if there is a body."`
+	Body     string            `yaml:"body" doc:"The JSON text of every POST, where the host fills in {id} and the value \"{any}\" leaves a member free; without it the plugin writes the body."`
+	Headers  map[string]string `yaml:"headers" doc:"Headers that are not secret, such as an API version, to send with every request."`
+	Rate     float64           `yaml:"rate" doc:"The most requests to send in a second; by default there is no limit."`
+	CAFile   string            `yaml:"ca_file" doc:"A PEM file of the certificate authorities to trust instead of the system's."`
+	Auth     Auth              `yaml:"auth" doc:"The credentials that the host adds, which the plugin never sees."`
+	Searches map[string]Search `yaml:"searches" doc:"The request of each of the source's searches."`
+
+	// Declared is the searches of the grant's source.
+	Declared []*search.Spec
 }
 
 // Check reports everything wrong with the configuration, as joined *grant.ConfigError. It uses no network.

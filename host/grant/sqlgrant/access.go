@@ -18,13 +18,27 @@ import (
 
 // access is one source's open grant.
 type access struct {
-	statements map[string]*statement
+	statements map[statementKey]*statement
 	share      share
 }
 
+// statementKey is a statement's name, with the one operation that may run it.
+type statementKey struct {
+	op   abi.Op
+	name string
+}
+
+func (k statementKey) String() string {
+	if k.op == abi.OpSearch {
+		return "search " + k.name
+	}
+	return "statement " + k.name
+}
+
 func (a *access) Use(ctx context.Context, call grant.Call, request []byte) ([]byte, error) {
-	st := a.statements[statementName(request)]
-	if st == nil || call.Op != abi.OpFetch {
+	name := statementName(request)
+	st := a.statements[statementKey{call.Op, name}]
+	if st == nil || call.Op == abi.OpSearch && name != call.Search {
 		return nil, errNoStatement
 	}
 	out := &records{json: make([]byte, 0, 512), limit: call.Limit}
@@ -35,7 +49,7 @@ func (a *access) Use(ctx context.Context, call grant.Call, request []byte) ([]by
 	}
 	err := a.share.with(ctx, func(c conn) error {
 		out.reset()
-		return c.query(ctx, st, call.ID, out)
+		return c.query(ctx, st, call, out)
 	})
 	if err == nil || out.more {
 		return out.finish(), nil
@@ -61,10 +75,11 @@ func statementName(request []byte) string {
 }
 
 func (a *access) Probe(ctx context.Context) error {
-	for _, name := range slices.Sorted(maps.Keys(a.statements)) {
-		err := a.share.with(ctx, func(c conn) error { return c.prepare(ctx, a.statements[name]) })
+	byName := func(a, b statementKey) int { return strings.Compare(a.String(), b.String()) }
+	for _, key := range slices.SortedFunc(maps.Keys(a.statements), byName) {
+		err := a.share.with(ctx, func(c conn) error { return c.prepare(ctx, a.statements[key]) })
 		if err != nil && len(a.statements) > 1 {
-			return fmt.Errorf("%w (statement %s)", a.explain(ctx, err), name)
+			return fmt.Errorf("%w (%s)", a.explain(ctx, err), key)
 		}
 		if err != nil {
 			return a.explain(ctx, err)

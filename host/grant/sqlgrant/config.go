@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"example.com/scrim/host/grant"
+	"example.com/scrim/host/search"
 	"example.com/scrim/host/secret"
 	"example.com/scrim/sdk/abi"
 )
@@ -26,7 +27,11 @@ type Config struct {
 	DSN         secret.Ref        `yaml:"dsn" doc:"The database: a connection URL or string, or the path of a SQLite file."`
 	Fetch       string            `yaml:"fetch" doc:"The SELECT statement that returns a subject's rows, with :id where the subject's id goes."`
 	Statements  map[string]string `yaml:"statements" doc:"Further statements that a custom plugin may run by name, each with :id."`
+	Searches    map[string]string `yaml:"searches" doc:"The SELECT statement of each of the source's searches, with :NAME where a parameter goes."`
 	Connections int               `yaml:"connections" doc:"How many connections the sources with this DSN share, besides one for each source; 8 by default."`
+
+	// Declared is the searches of the grant's source.
+	Declared []*search.Spec
 }
 
 // Check returns everything wrong with the configuration that shows without connecting.
@@ -44,7 +49,7 @@ func (c Config) Open(site grant.Site) (grant.Grant, error) {
 	return &access{statements: statements, share: join(db, cmp.Or(c.Connections, defaultConnections))}, nil
 }
 
-func (c Config) parse(site grant.Site) (database, map[string]*statement, error) {
+func (c Config) parse(site grant.Site) (database, map[statementKey]*statement, error) {
 	var errs []error
 	refuse := func(key string, why error) {
 		if why != nil {
@@ -68,17 +73,21 @@ func (c Config) parse(site grant.Site) (database, map[string]*statement, error) 
 		refuse("dsn", err)
 	}
 
-	statements := map[string]*statement{}
+	statements := map[statementKey]*statement{}
 	if c.Fetch != "" || len(c.Statements) == 0 {
-		statements[abi.FetchStatement], err = parseStatement(kind, c.Fetch)
+		statements[statementKey{abi.OpFetch, abi.FetchStatement}], err = parseStatement(kind, c.Fetch)
 		refuse("fetch", err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Statements)) {
-		statements[name], err = parseStatement(kind, c.Statements[name])
+		statements[statementKey{abi.OpFetch, name}], err = parseStatement(kind, c.Statements[name])
 		if name == abi.FetchStatement || name == "" {
 			err = errors.New("choose another name; the statement called fetch goes beside statements")
 		}
 		refuse("statements."+name, err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Searches)) {
+		statements[statementKey{abi.OpSearch, name}], err = parseSearch(kind, c.Searches[name], search.Named(c.Declared, name))
+		refuse("searches."+name, err)
 	}
 	return db, statements, errors.Join(errs...)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/scrim/host/grant"
+	"example.com/scrim/host/search"
 )
 
 // The values of Config.Driver.
@@ -22,14 +23,16 @@ type dialect struct {
 	lexicon lexicon
 	// bind replaces each :id with the database's own parameters.
 	bind func([]token) (*statement, error)
+	// bindSearch does the same for a search's parameters.
+	bindSearch func([]token, *search.Spec) *statement
 	// locate reads a DSN. Its error holds nothing of the DSN.
 	locate func(dsn string, site grant.Site) (database, error)
 }
 
 var dialects = map[string]dialect{
-	SQLite:   {sqliteLexicon, bindSQLite, locateSQLite},
-	Postgres: {postgresLexicon, bindPostgres, locatePostgres},
-	MySQL:    {mysqlLexicon, bindMySQL, locateMySQL},
+	SQLite:   {sqliteLexicon, bindSQLite, bindSQLiteSearch, locateSQLite},
+	Postgres: {postgresLexicon, bindPostgres, bindPostgresSearch, locatePostgres},
+	MySQL:    {mysqlLexicon, bindMySQL, bindMySQLSearch, locateMySQL},
 }
 
 // database is a place to connect to.
@@ -46,7 +49,7 @@ type database interface {
 // statements that it has prepared, and is closed after any error.
 type conn interface {
 	prepare(context.Context, *statement) error
-	query(ctx context.Context, st *statement, id string, out *records) error
+	query(ctx context.Context, st *statement, call grant.Call, out *records) error
 	// close also stops whatever the server is still running. It may take a while.
 	close()
 }

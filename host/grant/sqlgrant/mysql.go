@@ -18,14 +18,16 @@ import (
 	"example.com/scrim/host/grant"
 )
 
-// bindMySQL makes each comparison hold for the operands' text too, with or
+// compareTextToo makes a comparison hold for the operands' text too, with or
 // without the zeros of a ZEROFILL column.
+func compareTextToo(c comparison) []token {
+	return slices.Concat(verbatim(" ("), c.column, verbatim(" = "), c.id,
+		verbatim(" AND CONCAT("), c.id, verbatim(") IN (CONCAT("), c.column,
+		verbatim("), NULLIF(TRIM(LEADING '0' FROM "), c.column, verbatim("), '')))"))
+}
+
 func bindMySQL(tokens []token) (*statement, error) {
-	tokens, others := rewriteComparisons(tokens, func(c comparison) []token {
-		return slices.Concat(verbatim(" ("), c.column, verbatim(" = "), c.id,
-			verbatim(" AND CONCAT("), c.id, verbatim(") IN (CONCAT("), c.column,
-			verbatim("), NULLIF(TRIM(LEADING '0' FROM "), c.column, verbatim("), '')))"))
-	})
+	tokens, others := rewriteComparisons(tokens, compareTextToo)
 	if others > 0 {
 		return nil, errors.New("write each use of :id as COLUMN = :id, joined by AND or OR; " +
 			"elsewhere MySQL would read an id such as 16abc as 16, and return another subject's rows")

@@ -13,6 +13,9 @@ import (
 	"unicode"
 
 	"github.com/go-sql-driver/mysql"
+
+	"example.com/scrim/host/grant"
+	"example.com/scrim/sdk/abi"
 )
 
 type mysqlConn struct {
@@ -68,7 +71,7 @@ func (c *mysqlConn) prepare(ctx context.Context, st *statement) error {
 	return nil
 }
 
-func (c *mysqlConn) query(ctx context.Context, st *statement, id string, out *records) error {
+func (c *mysqlConn) query(ctx context.Context, st *statement, call grant.Call, out *records) error {
 	if err := c.prepare(ctx, st); err != nil {
 		return err
 	}
@@ -79,15 +82,20 @@ func (c *mysqlConn) query(ctx context.Context, st *statement, id string, out *re
 		}
 		c.limit = out.limit + 1
 	}
+	arguments := st.arguments(call)
+	values := make([]driver.NamedValue, len(arguments))
+	for i, argument := range arguments {
+		values[i].Value = typed(argument)
+	}
 	c.running = true
-	rows, err := c.prepared[st.sql].(driver.StmtQueryContext).QueryContext(ctx, slices.Repeat([]driver.NamedValue{{Value: id}}, st.parameters))
+	rows, err := c.prepared[st.sql].(driver.StmtQueryContext).QueryContext(ctx, values)
 	if err == nil {
 		err = c.read(rows, out)
 	}
 	if _, refused := errors.AsType[*mysql.MySQLError](err); refused || err == nil {
 		c.running = false
 	}
-	if out.count == 0 && cannotHold(err, id) {
+	if out.count == 0 && slices.ContainsFunc(arguments, func(a abi.Argument) bool { return cannotHold(err, a.Value) }) {
 		return nil
 	}
 	return err

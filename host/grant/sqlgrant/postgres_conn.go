@@ -13,6 +13,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 	"github.com/jackc/pgx/v5/pgtype"
+
+	"example.com/scrim/host/grant"
 )
 
 // cleanUpTime bounds the wait for a server to stop a statement.
@@ -75,15 +77,16 @@ func columnAsJSON(field pgconn.FieldDescription) string {
 	return "to_json(" + column + ")"
 }
 
-func (c *postgresConn) query(ctx context.Context, st *statement, id string, out *records) error {
+func (c *postgresConn) query(ctx context.Context, st *statement, call grant.Call, out *records) error {
 	if err := c.prepare(ctx, st); err != nil {
 		return err
 	}
 	s := c.prepared[st.sql]
 	// Where the id cannot be the parameter's type it is NULL, which equals nothing.
 	ids := make([][]byte, len(s.types))
-	_, integer := plainInteger(id)
-	for i, oid := range s.types {
+	for i, argument := range st.arguments(call) {
+		id, oid := argument.Value, s.types[i]
+		_, integer := plainInteger(id)
 		if integer || oid != pgtype.Int2OID && oid != pgtype.Int4OID && oid != pgtype.Int8OID {
 			ids[i] = []byte(id)
 		}
@@ -113,7 +116,7 @@ func isBadValue(err error) bool {
 
 // run takes one round trip. The rollback undoes any setting that the statement changed.
 func (c *postgresConn) run(ctx context.Context, s *postgresStatement, ids [][]byte, out *records) error {
-	if !slices.ContainsFunc(ids, func(id []byte) bool { return id != nil }) {
+	if len(ids) > 0 && !slices.ContainsFunc(ids, func(id []byte) bool { return id != nil }) {
 		return nil
 	}
 	var batch pgconn.Batch

@@ -18,6 +18,7 @@ import (
 	"github.com/ncruces/go-sqlite3/driver"
 
 	"example.com/scrim/host/grant"
+	"example.com/scrim/sdk/abi"
 )
 
 // bindSQLite makes ?1 the id as text, and ?2 the id as an integer if it is
@@ -145,13 +146,15 @@ func (s *sqliteStatement) describe() (err error) {
 	return err
 }
 
-func (c *sqliteConn) query(ctx context.Context, st *statement, id string, out *records) (err error) {
+func (c *sqliteConn) query(ctx context.Context, st *statement, call grant.Call, out *records) (err error) {
 	if err := c.prepare(ctx, st); err != nil {
 		return err
 	}
 	s := c.prepared[st.sql]
-	if err := s.bind(id); err != nil {
-		return err
+	if st.isSearch {
+		err = s.bindArguments(st.arguments(call))
+	} else {
+		err = s.bind(call.ID)
 	}
 	for err == nil && !out.more && s.Step() {
 		// SQLite prepares again when the schema changes, and the columns may have moved.
@@ -173,6 +176,22 @@ func (s *sqliteStatement) bind(id string) error {
 		return s.BindInt64(2, n)
 	}
 	return s.BindNull(2)
+}
+
+func (s *sqliteStatement) bindArguments(arguments []abi.Argument) (err error) {
+	for i, argument := range arguments {
+		switch value := typed(argument).(type) {
+		case int64:
+			err = cmp.Or(err, s.BindInt64(i+1, value))
+		case float64:
+			err = cmp.Or(err, s.BindFloat(i+1, value))
+		case bool:
+			err = cmp.Or(err, s.BindBool(i+1, value))
+		default:
+			err = cmp.Or(err, s.BindText(i+1, argument.Value))
+		}
+	}
+	return err
 }
 
 func (s *sqliteStatement) appendColumn(out []byte, i int) []byte {

@@ -14,9 +14,26 @@ const maxStatementBytes = 64 << 10
 type statement struct {
 	sql        string
 	parameters int
+	// isSearch says that the parameters are those in names, and not :id.
+	isSearch bool
+	names    []string
 }
 
 func parseStatement(kind dialect, text string) (*statement, error) {
+	tokens, err := splitQuery(kind, text)
+	switch {
+	case err != nil:
+		return nil, err
+	case hasClass(tokens, parameter):
+		return nil, errors.New("it has a parameter other than :id")
+	case !hasClass(tokens, subjectID):
+		return nil, errors.New("it does not use :id, so every subject would get the same rows; write :id without quotes")
+	}
+	return kind.bind(tokens)
+}
+
+// splitQuery returns the tokens of text if that is one query.
+func splitQuery(kind dialect, text string) ([]token, error) {
 	if len(text) > maxStatementBytes {
 		return nil, fmt.Errorf("it is longer than %d KiB; move it into a view", maxStatementBytes>>10)
 	}
@@ -35,15 +52,11 @@ func parseStatement(kind dialect, text string) (*statement, error) {
 	// No database's read-only mode stops SELECT … INTO OUTFILE.
 	case !hasText(tokens[:1], "SELECT", "WITH", "(") || hasText(tokens, "INTO") || strings.ContainsRune(text, 0):
 		return nil, errors.New("it must be a query: SELECT or WITH, without INTO")
-	case hasClass(tokens, parameter):
-		return nil, errors.New("it has a parameter other than :id")
-	case !hasClass(tokens, subjectID):
-		return nil, errors.New("it does not use :id, so every subject would get the same rows; write :id without quotes")
 	}
 	if _, closed := partners(tokens); !closed {
 		return nil, errors.New("its brackets do not match")
 	}
-	return kind.bind(tokens)
+	return tokens, nil
 }
 
 func hasText(tokens []token, texts ...string) bool {
