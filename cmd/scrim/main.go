@@ -31,6 +31,7 @@ type commands struct {
 	Check   checkCommand   `cmd:"" help:"Test a configuration, and show what becomes of each field."`
 	Serve   serveCommand   `cmd:"" help:"Serve MCP over the configured sources."`
 	Call    callCommand    `cmd:"" help:"Call one tool and print its result."`
+	Token   tokenCommand   `cmd:"" help:"Issue tokens without an identity provider."`
 	Plugin  pluginCommand  `cmd:"" help:"Write, test, inspect and publish plugins."`
 	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of the configuration, for editors."`
 	Version versionCommand `cmd:"" help:"Print the version."`

@@ -1,6 +1,59 @@
 package config
 
-// Auth is the auth section.
-type Auth struct{}
+import (
+	"net/url"
+	"strings"
 
-func (d *decoder) checkAuth(*Config, *node) {}
+	"example.com/scrim/host/access"
+	"example.com/scrim/host/grant"
+)
+
+// Auth names an OpenID Connect issuer. Without one, the embedded issuer serves.
+type Auth struct {
+	Issuer           string `yaml:"issuer" doc:"The OpenID Connect issuer, exactly as its tokens' iss claim spells it. It must be https unless it is on loopback."`
+	Audience         string `yaml:"audience" doc:"The aud claim of an agent's token, such as this server's URL."`
+	OperatorAudience string `yaml:"operator_audience" doc:"The aud claim of an operator's token. Without it, no token is an operator's."`
+	CAFile           string `yaml:"ca_file" doc:"A PEM file of the certificate authorities to trust for the issuer, instead of the system's."`
+	Claims           Claims `yaml:"claims" doc:"Where the issuer's tokens say who is calling. Each is a claim's name, or a path such as realm_access.roles."`
+}
+
+// Claims names the claims that describe a caller.
+type Claims struct {
+	Principal string `yaml:"principal" default:"sub" doc:"The claim that names the caller."`
+	Tenant    string `yaml:"tenant" doc:"The claim that names the tenant, which every token must then have. Without it, every caller is the default tenant's."`
+	Roles     string `yaml:"roles" default:"roles" doc:"The claim that holds the roles, as a list or separated by spaces."`
+	Purpose   string `yaml:"purpose" default:"purpose" doc:"The claim that names the purpose. A token without it has its role's."`
+	Case      string `yaml:"case" default:"case" doc:"The claim that names the case. A token without it has one for its caller and the day."`
+	About     string `yaml:"about" default:"about" doc:"The claim that confines the case to one subject, as TYPE:ID."`
+}
+
+func (d *decoder) checkAuth(c *Config, n *node) {
+	a, issuer := c.Auth, n.at("issuer")
+	if !issuer.isGiven() {
+		if len(n.items) > 0 {
+			d.refuse(issuer, "this key is missing; give it, or remove auth to use the embedded issuer")
+		}
+		return
+	}
+	switch u, err := url.Parse(a.Issuer); {
+	case err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http":
+		d.refuse(issuer, "expected a URL such as https://login.example.com")
+	case u.User != nil || strings.ContainsAny(a.Issuer, "?#"):
+		d.refuse(issuer, "an issuer's URL has no user, query or fragment")
+	case strings.Contains(u.Path, "/.well-known/"):
+		d.refuse(issuer, "this is the address of a document; leave out /.well-known/ and what follows")
+	case u.Scheme == "http" && !grant.IsLoopback(u.Hostname()):
+		d.refuse(issuer, "it must be https unless it is on loopback")
+	}
+	switch a.Audience {
+	case "":
+		d.refuse(n.at("audience"), "this key is missing; without it, a token meant for any other service would do")
+	case a.OperatorAudience:
+		d.refuse(n.at("operator_audience"), "it must differ from audience, or an agent could act as an operator")
+	}
+	for _, s := range c.Sources {
+		if a.Claims.Tenant == "" && s.Tenant != access.DefaultTenant && access.IsName(s.Tenant) {
+			d.refuse(c.root.at("sources", s.Name, "tenant"), "no token can name this tenant; give auth.claims.tenant")
+		}
+	}
+}
