@@ -1,0 +1,138 @@
+// Package bridge is the client's side of a protected server: the HTTP client
+// that carries a token, and MCP on stdio for clients that speak nothing else.
+package bridge
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+
+	"example.com/scrim/host/grant"
+)
+
+const (
+	maxReplyBytes = 64 << 20
+	// keptConnections is as many as a relay has calls running.
+	keptConnections = 16
+)
+
+// Client sends requests to one server, with one token.
+type Client struct {
+	base, authorization string
+	http                *http.Client
+}
+
+var bearerToken = regexp.MustCompile(`^[\w.~+/-]+=*$`)
+
+// NewClient returns a client for the server at address, with or without its
+// /mcp, that sends the token in SCRIM_TOKEN. So that the token reaches nobody
+// else, it needs HTTPS beyond loopback and follows no redirect.
+func NewClient(address string) (*Client, error) {
+	server, err := url.Parse(strings.TrimSpace(address))
+	switch {
+	case err != nil || server.Hostname() == "" || server.Scheme != "https" && server.Scheme != "http":
+		return nil, errors.New("the server's URL must look like https://scrim.example.com")
+	case server.User != nil || server.RawQuery != "" || server.ForceQuery || server.Fragment != "":
+		return nil, errors.New("the server's URL must have no user, query or fragment; the token goes in SCRIM_TOKEN")
+	case server.Scheme == "http" && !grant.IsLoopback(server.Hostname()):
+		return nil, errors.New("the server's URL must be https unless its host is loopback, or the token would travel in the clear")
+	}
+	token := strings.TrimSpace(os.Getenv("SCRIM_TOKEN"))
+	switch {
+	case token == "":
+		return nil, errors.New("SCRIM_TOKEN is not set; get a token from your issuer, or from `scrim token issue`")
+	case !bearerToken.MatchString(token):
+		return nil, errors.New("SCRIM_TOKEN must hold the token alone, with no quotes, spaces or Bearer")
+	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = keptConnections
+	if server.Scheme == "http" {
+		transport.Proxy = nil
+	}
+	return &Client{
+		base:          strings.TrimSuffix(strings.TrimRight(server.String(), "/"), "/mcp"),
+		authorization: "Bearer " + token,
+		http: &http.Client{
+			Transport:     transport,
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}, nil
+}
+
+// Response is what the server answered.
+type Response struct {
+	Status int
+	Body   []byte
+}
+
+// Do sends a request with a JSON body, or none, to a path such as /v1/cases.
+// It fails only if no whole answer comes.
+func (c *Client) Do(ctx context.Context, method, path string, body []byte) (Response, error) {
+	return c.do(ctx, method, path, body, nil)
+}
+
+func (c *Client) do(ctx context.Context, method, path string, body []byte, header http.Header) (Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(body))
+	if err != nil {
+		return Response{}, unreachable(err)
+	}
+	maps.Copy(request.Header, header)
+	request.Header.Set("Authorization", c.authorization)
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "application/json, text/event-stream")
+	response, err := c.http.Do(request)
+	if err != nil {
+		return Response{}, unreachable(err)
+	}
+	defer response.Body.Close()
+	reply, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxReplyBytes))
+	if err != nil {
+		return Response{}, fmt.Errorf("the server's answer was cut short, or is longer than %d MiB", maxReplyBytes>>20)
+	}
+	return Response{response.StatusCode, reply}, nil
+}
+
+func unreachable(err error) error {
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		err = withURL.Err
+	}
+	return fmt.Errorf("the server did not answer (%w); check the URL, and that it is running", err)
+}
+
+// plainSentence is what may be repeated of a server's words, on a terminal or to an agent.
+var plainSentence = regexp.MustCompile(`^[ -~]{1,300}$`)
+
+// Failure explains a response that is not the one hoped for, with a hint.
+func (r Response) Failure() error {
+	var body struct {
+		Description string `json:"error_description"`
+	}
+	cause := http.StatusText(r.Status)
+	if json.Unmarshal(r.Body, &body) == nil && plainSentence.MatchString(body.Description) {
+		cause = body.Description
+	}
+	return fmt.Errorf("the server answered %d (%s); %s", r.Status, cause, hint(r.Status))
+}
+
+func hint(status int) string {
+	switch {
+	case status == http.StatusUnauthorized:
+		return "put a fresh token for this server in SCRIM_TOKEN"
+	case status == http.StatusForbidden:
+		return "ask the server's operator what it allows"
+	case status == http.StatusTooManyRequests || status >= http.StatusInternalServerError:
+		return "try again shortly"
+	case status >= http.StatusMultipleChoices && status < http.StatusBadRequest:
+		return "redirects are not followed, so give the server's own URL"
+	}
+	return "check that the URL is a Scrim server's, and its scheme"
+}
