@@ -27,19 +27,19 @@ const (
 
 // Config is a configuration that has been checked, and completed with defaults.
 type Config struct {
-	Mode Mode `yaml:"mode" default:"production" doc:"Development allows stdio and scrim call, and confines grants to local files and loopback."`
-	// State is an absolute path.
-	State   string     `yaml:"state" default:"state" doc:"The folder for what Scrim stores, such as a generated key."`
-	Key     secret.Ref `yaml:"key" doc:"The key behind every pseudonym: at least 32 bytes, in hex or base64. Without it, one is generated into the state folder."`
-	Sources Sources    `yaml:"sources,required" doc:"The systems that hold records, by name."`
-	Region  Region     `yaml:"region" doc:"The country of phone numbers without a calling code, and of dates such as 03/04/1980."`
-	Policy  Policy     `yaml:"policy" doc:"What callers may do and see."`
-	Limits  Limits     `yaml:"limits" doc:"What stops bulk reading."`
-	Tools   []Tool     `yaml:"tools" doc:"The tools that are offered beside get_entity_context and compare_entity_sources."`
-	Auth    Auth       `yaml:"auth" doc:"Who issues tokens. By default, Scrim itself."`
-	Server  Server     `yaml:"server" doc:"How HTTP is served."`
-	Audit   Audit      `yaml:"audit" doc:"How the audit trail is kept."`
-	Cases   Cases      `yaml:"cases" doc:"How long a case remembers whom its pseudonyms stand for."`
+	Mode    Mode         `yaml:"mode" default:"production" doc:"Development allows stdio and scrim call, and confines grants to local files and loopback."`
+	State   State        `yaml:"state" default:"state" doc:"The folder for the audit trail, cases and generated keys, or {postgres: DSN} for replicas."`
+	Key     secret.Ref   `yaml:"key" doc:"The key behind every pseudonym: at least 32 bytes, in hex or base64. Without it, one is generated into the state folder."`
+	OldKeys []secret.Ref `yaml:"old_keys" doc:"Other keys that open cases and audit records may be under. Nothing new is started with them."`
+	Sources Sources      `yaml:"sources,required" doc:"The systems that hold records, by name."`
+	Region  Region       `yaml:"region" doc:"The country of phone numbers without a calling code, and of dates such as 03/04/1980."`
+	Policy  Policy       `yaml:"policy" doc:"What callers may do and see."`
+	Limits  Limits       `yaml:"limits" doc:"What stops bulk reading."`
+	Tools   []Tool       `yaml:"tools" doc:"The tools that are offered beside get_entity_context and compare_entity_sources."`
+	Auth    Auth         `yaml:"auth" doc:"Who issues tokens. By default, Scrim itself."`
+	Server  Server       `yaml:"server" doc:"How HTTP is served."`
+	Audit   Audit        `yaml:"audit" doc:"How the audit trail is kept."`
+	Cases   Cases        `yaml:"cases" doc:"How long a case remembers whom its pseudonyms stand for."`
 
 	site grant.Site
 	file string

@@ -103,7 +103,7 @@ func (l *loader) Unmarshal(content []byte) (map[string]any, error) {
 	}
 	// Overriding the mode does not widen what the file's grants may reach.
 	c.site.LocalOnly = c.Mode == Development
-	return map[string]any{"mode": string(c.Mode), "state": c.State, "key": map[string]any{"file": c.Key.File}}, nil
+	return map[string]any{"mode": string(c.Mode), "state": c.State.Folder, "key": map[string]any{"file": c.Key.File}}, nil
 }
 
 // Marshal completes koanf.Parser. A configuration is never written back.
@@ -111,10 +111,14 @@ func (*loader) Marshal(map[string]any) ([]byte, error) { return nil, errors.ErrU
 
 func (l *loader) applyLayers(layers *koanf.Koanf) {
 	c := l.config
-	if path := layers.String("state"); path != c.State {
-		c.State, c.setBy["state"] = path, "SCRIM_STATE"
+	if path := layers.String("state"); path != c.State.Folder {
+		c.State.Folder, c.setBy["state"] = path, "SCRIM_STATE"
 	}
-	c.State = c.site.Path(c.State)
+	if !c.State.Postgres.IsSet() {
+		c.State.Folder = c.site.Path(c.State.Folder)
+	} else if c.State.Folder != "" {
+		l.add(&problem{place: "SCRIM_STATE", cause: errors.New("a folder cannot replace the PostgreSQL database that replicas share; unset it")})
+	}
 	if path := layers.String("key.file"); path != c.Key.File {
 		c.Key, c.setBy["key"] = secret.Ref{File: path}, "SCRIM_KEY_FILE"
 	}
@@ -137,7 +141,8 @@ func (l *loader) finish() (*Config, error) {
 		l.checkAccess(c)
 		l.checkAuth(c, c.root.at("auth"))
 		l.checkServer(c, c.root.at("server"))
-		l.checkAudit(c, c.root.at("audit"))
+		l.checkState(c)
+		l.checkCases(c, c.root.at("cases"))
 		l.link(c.Sources, c.root.at("sources"))
 	}
 	if err := l.err(); err != nil {

@@ -82,7 +82,7 @@ func TestDefaults(t *testing.T) {
 	dir := enterSite(t)
 	c := must(loadText(minimal))
 	wantEqual(t, c.Mode, Production)
-	wantEqual(t, c.State, filepath.Join(dir, "state"))
+	wantEqual(t, c.State.Folder, filepath.Join(dir, "state"))
 	wantEqual(t, c.Sources, Sources{{
 		Name: "crm", Entity: "CUSTOMER", Tenant: "default", Plugin: "customer", MaxRecords: 50, Timeout: 5 * time.Second,
 		Instances: 32, MaxGuesses: 100, MemoryMiB: 128, Breaker: Breaker{5, 10 * time.Second}, Settings: Settings("{}"),
@@ -98,7 +98,7 @@ func TestEveryKeyIsRead(t *testing.T) {
 	path := func(text string) field.Path { return must(field.ParsePath(text)) }
 
 	wantEqual(t, c.Site(), grant.Site{Dir: dir, LocalOnly: true})
-	wantEqual(t, c.State, filepath.Join(dir, "run", "state"))
+	wantEqual(t, c.State.Folder, filepath.Join(dir, "run", "state"))
 	wantEqual(t, c.Key, secret.Ref{Env: "PSEUDONYM_KEY"})
 	wantEqual(t, crm.Match, path("CustomerId"))
 	wantEqual(t, crm.Grants.SQL.DSN, secret.Ref{Literal: "postgres://scrim@127.0.0.1/crm"})
@@ -191,7 +191,7 @@ func TestOverrides(t *testing.T) {
 	c := must(Load(filepath.Join(dir, "full.yaml")))
 	wantEqual(t, c.Mode, Production)
 	wantEqual(t, c.Site().LocalOnly, true)
-	wantEqual(t, c.State, filepath.Join(filepath.Dir(dir), "kept"))
+	wantEqual(t, c.State.Folder, filepath.Join(filepath.Dir(dir), "kept"))
 	wantEqual(t, c.Key, secret.Ref{File: filepath.Join(filepath.Dir(dir), "key.txt")})
 	wantEqual(t, c.Sources[0].Entity, "CUSTOMER")
 	wantEqual(t, c.Errorf([]string{"key"}, "too short").Error(), "SCRIM_KEY_FILE: too short")

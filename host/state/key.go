@@ -1,53 +1,55 @@
-// Package state keeps what Scrim stores between runs, in the state folder.
+// Package state keeps the keys behind pseudonyms, cases and the audit trail.
 package state
 
 import (
+	"crypto/hkdf"
+	"crypto/hmac"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 
-	"example.com/scrim/host/config"
 	"example.com/scrim/host/pseudonym"
 	"example.com/scrim/host/secret"
 )
 
 // The key file's format 1 is one line: keyPrefix and pseudonym.KeySize bytes in hex.
-const (
-	keyFile   = "pseudonym.key"
-	keyPrefix = "scrim-key-1:"
-)
+const keyPrefix = "scrim-key-1:"
 
-// Key returns the key behind every pseudonym: the one that the configuration
-// gives, or else the state folder's, which is generated on first use.
-func Key(c *config.Config) (*pseudonym.Key, error) {
-	if c.Key.IsSet() {
-		key, err := givenKey(c.Key, c.Site().Dir)
-		if err != nil {
-			return nil, c.Errorf([]string{"key"}, "%w", err)
-		}
-		return key, nil
-	}
-	path := filepath.Join(c.State, keyFile)
-	key, err := storedKey(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = generateKey(path); err == nil {
-			key, err = storedKey(path)
-		}
-	}
+// Key is one secret, from which pseudonyms and all other keys are derived.
+type Key struct {
+	// ID names the key in what is stored. It reveals nothing of the secret.
+	ID         string
+	Pseudonyms *pseudonym.Key
+	seed       []byte
+}
+
+func newKey(raw []byte) (*Key, error) {
+	pseudonyms, err := pseudonym.NewKey(raw)
 	if err != nil {
-		return nil, c.Errorf([]string{"state"}, "%w", err)
+		return nil, err
 	}
+	seed, err := hkdf.Extract(sha256.New, raw, []byte("scrim derived keys"))
+	if err != nil {
+		return nil, err
+	}
+	key := &Key{Pseudonyms: pseudonyms, seed: seed}
+	key.ID = hex.EncodeToString(key.Derive("key id")[:6])
 	return key, nil
 }
 
-func givenKey(ref secret.Ref, dir string) (*pseudonym.Key, error) {
+// Derive returns 32 bytes that are the same for the same purpose, and unrelated to any other.
+func (k *Key) Derive(purpose string) []byte {
+	mac := hmac.New(sha256.New, k.seed)
+	mac.Write([]byte(purpose))
+	return mac.Sum(nil)
+}
+
+func givenKey(ref secret.Ref, dir string) (*Key, error) {
 	text, err := ref.Resolve(dir)
 	if err != nil {
 		return nil, err
@@ -58,7 +60,7 @@ func givenKey(ref secret.Ref, dir string) (*pseudonym.Key, error) {
 			return key, nil
 		}
 	} else if raw, err := decodeKey(text); err == nil && len(raw) >= pseudonym.KeySize {
-		return pseudonym.NewKey(raw)
+		return newKey(raw)
 	}
 	return nil, fmt.Errorf("expected at least %d random bytes in hex or base64; make them with `openssl rand -hex %[1]d`", pseudonym.KeySize)
 }
@@ -71,17 +73,17 @@ func decodeKey(text string) ([]byte, error) {
 	return base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/").Replace(strings.TrimRight(text, "=")))
 }
 
-func parseStored(text string) (*pseudonym.Key, bool) {
+func parseStored(text string) (*Key, bool) {
 	digits, found := strings.CutPrefix(text, keyPrefix)
 	raw, err := hex.DecodeString(digits)
 	if !found || err != nil || len(raw) != pseudonym.KeySize {
 		return nil, false
 	}
-	key, err := pseudonym.NewKey(raw)
+	key, err := newKey(raw)
 	return key, err == nil
 }
 
-func storedKey(path string) (*pseudonym.Key, error) {
+func storedKey(path string) (*Key, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, fmt.Errorf("the key cannot be read: %w", err)
@@ -105,10 +107,14 @@ func storedKey(path string) (*pseudonym.Key, error) {
 	return key, nil
 }
 
-func generateKey(path string) error {
+func randomSecret() []byte {
 	raw := make([]byte, pseudonym.KeySize)
 	rand.Read(raw)
-	if err := createOnce(path, keyPrefix+hex.EncodeToString(raw)+"\n"); err != nil {
+	return raw
+}
+
+func generateKey(path string) error {
+	if err := createOnce(path, keyPrefix+hex.EncodeToString(randomSecret())+"\n"); err != nil {
 		return fmt.Errorf("the key cannot be stored: %w; name a folder that this user can write to, or give key", err)
 	}
 	return nil

@@ -1,0 +1,136 @@
+// Package store opens the database that holds the audit trail and the cases:
+// SQLite in the state folder, or PostgreSQL for replicas.
+//
+// One SQL text serves both. Parameters are $1, $2 and so on. Writers run one at
+// a time on SQLite, but side by side on PostgreSQL (read committed), so one that
+// acts on what it reads must first lock the row, by updating it.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"example.com/scrim/host/config"
+)
+
+// TimeLimit bounds each transaction, with its wait for a connection or a lock.
+const TimeLimit = 5 * time.Second
+
+// DB is a database whose tables are up to date. It is safe for concurrent use.
+type DB struct {
+	engine
+	limit time.Duration
+}
+
+// engine is what differs between the databases.
+type engine interface {
+	// pools returns the connections that write, and those that read.
+	pools() (writers, readers *sql.DB)
+	// transact runs work in a transaction, and gives up when ctx ends.
+	transact(ctx context.Context, pool *sql.DB, work func(*sql.Tx) error) error
+	// lockSchema keeps other processes from migrating until the transaction ends.
+	lockSchema(ctx context.Context, tx *sql.Tx) error
+	// hasSchema reports whether Scrim has made its tables.
+	hasSchema(ctx context.Context, tx *sql.Tx) (bool, error)
+	// translate adapts a migration's column types.
+	translate(script string) string
+	close() error
+}
+
+// Open opens the configured database, and makes or upgrades its tables.
+func Open(ctx context.Context, c *config.Config) (*DB, error) {
+	return open(ctx, c, true, (*DB).migrate)
+}
+
+// OpenExisting is Open for those who only read: it makes and upgrades nothing.
+func OpenExisting(ctx context.Context, c *config.Config) (*DB, error) {
+	return open(ctx, c, false, (*DB).checkVersion)
+}
+
+func open(ctx context.Context, c *config.Config, create bool, prepare func(*DB, context.Context) error) (*DB, error) {
+	var (
+		db  = &DB{limit: TimeLimit}
+		err error
+	)
+	if c.State.Postgres.IsSet() {
+		db.engine, err = openPostgres(c)
+	} else {
+		db.engine, err = openSQLite(c, create)
+	}
+	if err == nil {
+		if err = prepare(db, ctx); err == nil {
+			return db, nil
+		}
+		_ = db.Close() // the first error says more
+	}
+	return nil, c.Errorf([]string{"state"}, "%w", err)
+}
+
+// Memory opens an empty database that ends with the process.
+func Memory(ctx context.Context) (*DB, error) {
+	db := &DB{openMemory(), TimeLimit}
+	if err := db.migrate(ctx); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// InMemory reports whether the database came from Memory.
+func (db *DB) InMemory() bool {
+	lite, ok := db.engine.(*sqlite)
+	return ok && lite.file == nil
+}
+
+// Write runs work in a transaction, and commits unless it fails. An error of
+// work's own is returned as it is; the database's is reduced to its cause.
+// Work must start no other transaction.
+func (db *DB) Write(ctx context.Context, work func(*sql.Tx) error) error {
+	writers, _ := db.pools()
+	return db.within(ctx, db.limit, writers, work)
+}
+
+// Read is Write for work that changes nothing. It sees one moment's data throughout.
+func (db *DB) Read(ctx context.Context, work func(*sql.Tx) error) error {
+	_, readers := db.pools()
+	return db.within(ctx, db.limit, readers, work)
+}
+
+// Ping reports whether the database answers, and still has Scrim's tables.
+func (db *DB) Ping(ctx context.Context) error { return db.checkVersion(ctx) }
+
+// Close flushes what is written, and lets go of the database.
+func (db *DB) Close() error { return explain(db.close()) }
+
+func (db *DB) within(ctx context.Context, limit time.Duration, pool *sql.DB, work func(*sql.Tx) error) error {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	switch err := db.transact(limited, pool, work); {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case limited.Err() != nil:
+		return ErrTimedOut
+	default:
+		return explain(err)
+	}
+}
+
+// beginner is a pool or one of its connections.
+type beginner interface {
+	BeginTx(context.Context, *sql.TxOptions) (*sql.Tx, error)
+}
+
+func runTransaction(ctx context.Context, on beginner, options *sql.TxOptions, work func(*sql.Tx) error) error {
+	tx, err := on.BeginTx(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // does nothing after a commit
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
