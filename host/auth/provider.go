@@ -61,7 +61,7 @@ func (p *provider) publicKeys(ctx context.Context) ([]jose.JSONWebKey, error) {
 	if discovered.Issuer != p.issuer {
 		return nil, unavailable("its discovery document spells the issuer otherwise than auth.issuer, where even a final slash counts")
 	}
-	if !strings.HasPrefix(discovered.Keys, "https://") && (!isLoopback(p.issuer) || !isLoopback(discovered.Keys)) {
+	if !p.mayServeKeys(discovered.Keys) {
 		return nil, unavailable("its discovery document has no https jwks_uri")
 	}
 	var published struct {
@@ -82,6 +82,10 @@ func (p *provider) publicKeys(ctx context.Context) ([]jose.JSONWebKey, error) {
 		}
 	}
 	return keys, nil
+}
+
+func (p *provider) mayServeKeys(address string) bool {
+	return strings.HasPrefix(address, "https://") || isLoopback(p.issuer) && isLoopback(address)
 }
 
 func isLoopback(address string) bool {
