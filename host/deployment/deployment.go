@@ -24,7 +24,7 @@ type Deployment struct {
 // Open starts every source. A plugin that cannot start is an error; a source
 // that is only unreachable is not, and fails its calls.
 func Open(ctx context.Context, c *config.Config, log *slog.Logger) (*Deployment, error) {
-	key, err := state.Key(c)
+	keys, err := state.Keys(c)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func Open(ctx context.Context, c *config.Config, log *slog.Logger) (*Deployment,
 	if err != nil {
 		return nil, errors.Join(err, engine.Close())
 	}
-	g := gateway.New(gateway.Config{Key: key, Log: log, Shared: engine}, setup(c, sources))
+	g := gateway.New(gateway.Config{Key: keys.Current().Pseudonyms, Log: log, Shared: engine}, setup(c, sources))
 	return &Deployment{g, c, engine}, nil
 }
 
