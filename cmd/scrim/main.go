@@ -32,6 +32,9 @@ type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Serve MCP over the configured sources."`
 	Call    callCommand    `cmd:"" help:"Call one tool and print its result."`
 	Token   tokenCommand   `cmd:"" help:"Issue tokens without an identity provider."`
+	Audit   auditCommand   `cmd:"" help:"Verify and export the audit trail."`
+	Key     keyCommand     `cmd:"" help:"Rotate the generated key."`
+	Backup  backupCommand  `cmd:"" help:"Copy the state folder while it is in use."`
 	Plugin  pluginCommand  `cmd:"" help:"Write, test, inspect and publish plugins."`
 	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of the configuration, for editors."`
 	Version versionCommand `cmd:"" help:"Print the version."`

@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash"
+	"time"
 
 	"example.com/scrim/host/state"
 )
@@ -19,6 +20,8 @@ type row struct {
 	record      []byte
 	tag         []byte
 }
+
+func (r *row) time() time.Time { return time.UnixMicro(r.micros).UTC() }
 
 // position is the place in the chain after record seq.
 type position struct {

@@ -3,22 +3,13 @@ package ledger
 import (
 	"context"
 	"crypto/hmac"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"regexp"
-	"time"
 
 	"example.com/scrim/host/state"
 	"example.com/scrim/host/store"
 )
-
-// Checkpoint names a record. Kept elsewhere, it shows that the trail once reached so far.
-type Checkpoint struct {
-	Seq  int64     `json:"seq"`
-	Time time.Time `json:"time"`
-	Tag  string    `json:"tag"`
-}
 
 // Verified describes a trail that is whole.
 type Verified struct {
@@ -70,10 +61,6 @@ func Verify(ctx context.Context, db *store.DB, keys *state.Keyring, since *Check
 	}
 	return verified, fmt.Errorf("retention has removed the checkpoint's record, %d; the rest verifies, so try a later checkpoint", since.Seq)
 }
-
-func (r *row) checkpoint() Checkpoint { return Checkpoint{r.seq, r.time(), hex.EncodeToString(r.tag)} }
-
-func (r *row) time() time.Time { return time.UnixMicro(r.micros).UTC() }
 
 // walk follows the chain from its start, checking each link.
 type walk struct {

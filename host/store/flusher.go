@@ -35,10 +35,7 @@ func (f *flusher) flush() error {
 	f.due = nil
 	f.mu.Unlock()
 
-	log, err := os.OpenFile(f.path, os.O_WRONLY, 0)
-	if err == nil {
-		err = errors.Join(log.Sync(), log.Close())
-	}
+	err := syncFile(f.path)
 	if err != nil {
 		err = fmt.Errorf("the database cannot be flushed: %w", err)
 	}
@@ -57,4 +54,12 @@ func (f *flusher) stop() error {
 		return nil
 	}
 	return f.flush()
+}
+
+func syncFile(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
 }

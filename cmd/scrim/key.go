@@ -1,0 +1,37 @@
+package main
+
+import (
+	"fmt"
+
+	"example.com/scrim/host/config"
+	"example.com/scrim/host/state"
+)
+
+type keyCommand struct {
+	Rotate keyRotateCommand `cmd:"" help:"Generate a new key for new cases and audit records."`
+}
+
+func (keyCommand) Help() string { return "Example:\n\n\tscrim key rotate" }
+
+type keyRotateCommand struct{ configFlag }
+
+func (keyRotateCommand) Help() string {
+	return `Open cases and old audit records keep their keys, which stay in the state folder. A running server takes up the new key when it restarts.
+
+Example:
+
+	scrim key rotate --config scrim.yaml`
+}
+
+func (c keyRotateCommand) Run() error {
+	loaded, err := config.Load(c.Config)
+	if err != nil {
+		return err
+	}
+	key, path, err := state.Rotate(loaded)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Printf("Key %s is in %s. Back it up, and restart Scrim to use it.\n", key.ID, path)
+	return err
+}
