@@ -1,0 +1,47 @@
+package casebook
+
+import (
+	"context"
+	"database/sql"
+)
+
+// Spend takes 1 from the case's budget for each item that it has not yet paid for:
+// for all of them or, with ErrBudget, for none. Items are stored as keyed digests,
+// so they may hold real ids. With a limit of 0 there is no budget, and nothing is stored.
+func (c *Case) Spend(ctx context.Context, limit int, items ...string) error {
+	if err := c.checkOpen(ctx); err != nil || limit == 0 {
+		return err
+	}
+	var (
+		unpaid []entry
+		rows   [][]any
+	)
+	for _, item := range items {
+		e := entry{c.id, c.cipher.digest("item", item)}
+		if _, paid := c.book.paid.Get(e); !paid {
+			unpaid, rows = append(unpaid, e), append(rows, []any{e.key})
+		}
+	}
+	if len(unpaid) == 0 {
+		return nil
+	}
+	err := c.change(ctx, func(tx *sql.Tx) error {
+		cost, err := c.insertNew(ctx, tx, "case_spending (case_id, item)", rows)
+		if err != nil || cost == 0 {
+			return err
+		}
+		var spent int
+		err = tx.QueryRowContext(ctx, `UPDATE cases SET spent = spent + $1 WHERE id = $2 RETURNING spent`, cost, c.id).Scan(&spent)
+		if err == nil && spent > limit {
+			return ErrBudget
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, e := range unpaid {
+		c.book.paid.Add(e, struct{}{})
+	}
+	return nil
+}
