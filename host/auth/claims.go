@@ -18,7 +18,7 @@ type claims map[string]any
 func (v *Verifier) readCaller(payload []byte) (access.Caller, error) {
 	// Unlike the standard decoder, this one refuses a repeated key.
 	decoder := json.NewDecoder(bytes.NewReader(payload))
-	decoder.UseNumber()
+	decoder.SetNumberType(json.UnmarshalJSONNumber)
 	var all claims
 	if decoder.Decode(&all) != nil {
 		return access.Caller{}, errMalformed

@@ -33,10 +33,10 @@ func write(path string, content []byte) string {
 	return path
 }
 
-func configure(t testing.TB, line string) *config.Config {
-	t.Helper()
+func configure(tb testing.TB, line string) *config.Config {
+	tb.Helper()
 	text := line + "\nsources: {crm: {entity: CUSTOMER, plugin: customer, fields: {}}}"
-	return must(config.Load(write(filepath.Join(t.TempDir(), "scrim.yaml"), []byte(text))))
+	return must(config.Load(write(filepath.Join(tb.TempDir(), "scrim.yaml"), []byte(text))))
 }
 
 func newKey(id string) jose.JSONWebKey {
@@ -62,8 +62,8 @@ type site struct {
 
 const discoveryPath = "/.well-known/openid-configuration"
 
-func newSite(t testing.TB, start func(http.Handler) *httptest.Server, settings string) *site {
-	t.Helper()
+func newSite(tb testing.TB, start func(http.Handler) *httptest.Server, settings string) *site {
+	tb.Helper()
 	s := &site{key: newKey("first"), clock: time.Unix(2e9, 0)}
 	s.Server = start(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == discoveryPath {
@@ -76,16 +76,16 @@ func newSite(t testing.TB, start func(http.Handler) *httptest.Server, settings s
 		}
 		_ = json.NewEncoder(w).Encode(page)
 	}))
-	t.Cleanup(s.Close)
+	tb.Cleanup(s.Close)
 	s.pages.Store(discoveryPath, claims{"issuer": s.URL, "jwks_uri": s.URL + "/keys"})
 	s.publish(s.key.Public())
-	s.connect(t, settings)
+	s.connect(tb, settings)
 	return s
 }
 
-func (s *site) connect(t testing.TB, settings string) {
-	t.Helper()
-	s.Verifier = must(NewVerifier(t.Context(), configure(t, "auth: {issuer: '"+s.URL+"', audience: agents, "+settings+"}")))
+func (s *site) connect(tb testing.TB, settings string) {
+	tb.Helper()
+	s.Verifier = must(NewVerifier(tb.Context(), configure(tb, "auth: {issuer: '"+s.URL+"', audience: agents, "+settings+"}")))
 	s.now = func() time.Time { return s.clock }
 }
 
