@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/checkup"
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/deployment"
@@ -20,11 +21,12 @@ import (
 type checkCommand struct {
 	configFlag
 	Subject string `placeholder:"TYPE:ID" help:"Also ask about this subject, to find fields that are withheld or never occur."`
+	Tenant  string `default:"default" help:"The subject's tenant."`
 	Profile string `placeholder:"NAME" help:"Show the results under this profile, and not under policy.profile."`
 }
 
 func (checkCommand) Help() string {
-	return `It starts every plugin and probes every source, and shows no values. The exit status is 1 if anything failed.
+	return `It starts every plugin and probes every source, and shows no values. Asking about a subject is audited. The exit status is 1 if anything failed.
 
 Example:
 
@@ -53,7 +55,7 @@ func (c checkCommand) Run(ctx context.Context, log *slog.Logger) error {
 func (c checkCommand) check(ctx context.Context, g *gateway.Gateway, profile field.Profile) (err error) {
 	var surveys map[*source.Source]gateway.Survey
 	if entity, id, ok := strings.Cut(c.Subject, ":"); ok {
-		if surveys, err = g.Survey(ctx, entity, id); err != nil {
+		if surveys, err = g.Survey(ctx, c.Tenant, access.Subject{Entity: entity, ID: id}); err != nil {
 			return fmt.Errorf("--subject: %w", err)
 		}
 	}

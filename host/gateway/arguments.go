@@ -3,11 +3,11 @@ package gateway
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"example.com/scrim/host/privacy"
 	"example.com/scrim/host/record"
 )
 
@@ -23,51 +23,76 @@ type issue struct {
 	Path string `json:"path,omitempty"`
 }
 
+// arguments are read by hand: decoding them into a map would hide a repeated
+// key, and a schema validator's messages quote values.
+type arguments struct {
+	given  record.Value
+	known  []string
+	issues []issue
+}
+
+func parseArguments(raw []byte) (*arguments, *refusal) {
+	if len(raw) == 0 {
+		return new(arguments), nil
+	}
+	switch given, err := record.Parse(string(raw)); {
+	case errors.Is(err, record.ErrDuplicateKey):
+		return nil, invalidArguments(issue{Code: "REPEATED_ARGUMENT"})
+	case err != nil, given.Type != record.Object && given.Type != record.Null:
+		return nil, invalidArguments(issue{Code: "NOT_AN_OBJECT"})
+	default:
+		return &arguments{given: given}, nil
+	}
+}
+
+// value returns an argument, or a null if it is absent.
+func (a *arguments) value(name string) *record.Value {
+	a.known = append(a.known, name)
+	return a.given.Member(name)
+}
+
+// text returns a string argument, and notes what is wrong with it: check returns an issue's code, or "".
+func (a *arguments) text(name string, check func(string) string) string {
+	value, code := a.value(name), "WRONG_TYPE"
+	switch value.Type {
+	case record.Null:
+		code = "MISSING"
+	case record.String:
+		code = check(value.Text)
+	default:
+	}
+	if code != "" {
+		a.issues = append(a.issues, issue{code, name})
+	}
+	return value.Text
+}
+
 // plainName matches the names of stray arguments that are repeated to the caller.
 var plainName = regexp.MustCompile(`^[a-z][a-z_]{0,23}$`)
 
-// readSubject reads the raw arguments itself: decoding them into a map would
-// hide a repeated key, and a schema validator's messages quote values.
-func (g *generation) readSubject(raw []byte) (subject privacy.Subject, issues []issue) {
-	var arguments record.Value
-	if len(raw) > 0 {
-		var err error
-		if arguments, err = record.Parse(string(raw)); errors.Is(err, record.ErrDuplicateKey) {
-			return subject, []issue{{Code: "REPEATED_ARGUMENT"}}
-		} else if err != nil || arguments.Type != record.Object && arguments.Type != record.Null {
-			return subject, []issue{{Code: "NOT_AN_OBJECT"}}
+// refusal is called once the tool has read every argument that it knows.
+func (a *arguments) refusal() *refusal {
+	for _, argument := range a.given.Items {
+		if !slices.Contains(a.known, argument.Key) && len(a.issues) < maxIssues {
+			a.issues = append(a.issues, issue{"UNKNOWN_ARGUMENT", plainName.FindString(argument.Key)})
 		}
 	}
-	read := func(name string, check func(string) string) string {
-		value, code := arguments.Member(name), "WRONG_TYPE"
-		switch value.Type {
-		case record.Null:
-			code = "MISSING"
-		case record.String:
-			code = check(value.Text)
-		default:
-		}
-		if code != "" {
-			issues = append(issues, issue{code, name})
-		}
-		return value.Text
+	if a.issues == nil {
+		return nil
 	}
-	subject.Entity = read("entityType", g.checkEntityType)
-	subject.ID = read("subjectId", checkID)
-
-	for _, argument := range arguments.Items {
-		if name := argument.Key; name != "entityType" && name != "subjectId" && len(issues) < maxIssues {
-			issues = append(issues, issue{"UNKNOWN_ARGUMENT", plainName.FindString(name)})
-		}
-	}
-	return subject, issues
+	return invalidArguments(a.issues...)
 }
 
-func (g *generation) checkEntityType(name string) (code string) {
-	if g.entities[name] == nil {
-		return "UNKNOWN_ENTITY_TYPE"
-	}
-	return ""
+// entityType reads the argument of that name, and returns nil if it is wrong.
+func (c *call) entityType(a *arguments) (e *entity) {
+	a.text("entityType", func(name string) string {
+		if e = c.entity(c.caller.Tenant, name); e == nil {
+			return "UNKNOWN_ENTITY_TYPE"
+		}
+		c.record.Entity = e.name
+		return ""
+	})
+	return e
 }
 
 func checkID(id string) (code string) {

@@ -1,41 +1,55 @@
 // Package gateway is the one path that every tool call takes, on every
-// transport: validate, authorise, ask the sources, compare, release.
+// transport: authorise, admit, ask the sources, compare, release, audit.
 package gateway
 
 import (
 	"context"
 	"errors"
-	"io"
 	"log/slog"
-	"slices"
 	"sync/atomic"
+	"time"
 
 	"example.com/scrim/host/access"
-	"example.com/scrim/host/fault"
-	"example.com/scrim/host/privacy"
-	"example.com/scrim/host/pseudonym"
+	"example.com/scrim/host/casebook"
+	"example.com/scrim/host/ledger"
 	"example.com/scrim/host/source"
 )
 
 // Config is what a Gateway keeps for its whole life.
 type Config struct {
-	Key *pseudonym.Key
-	Log *slog.Logger
-	// Shared is what the plugins stand on, and is closed after them.
-	Shared io.Closer
+	Cases *casebook.Book
+	// Trail is nil only in the demo, which stores nothing.
+	Trail Trail
+	Log   *slog.Logger
+	// Ready, if set, reports whether the cases and the trail can be reached.
+	Ready func(context.Context) error
+	// Close, if set, frees what all this stands on. It is called after the last source has closed.
+	Close func() error
+}
+
+// Trail is the audit trail: a *ledger.Ledger.
+type Trail interface {
+	Append(context.Context, ledger.Record) error
+	Count(decision, tenant, principal string)
 }
 
 // Gateway answers tool calls. It is safe for concurrent use.
 type Gateway struct {
 	config  Config
 	current atomic.Pointer[generation]
+	observe func(*ledger.Record, time.Duration)
 }
 
 // New makes a Gateway.
 func New(config Config, setup Setup) *Gateway {
-	g := &Gateway{config: config}
+	g := &Gateway{config: config, observe: func(*ledger.Record, time.Duration) {}}
 	g.current.Store(newGeneration(setup))
 	return g
+}
+
+// Observe has every call's audit record and duration reported. Call it before serving.
+func (g *Gateway) Observe(observe func(record *ledger.Record, took time.Duration)) {
+	g.observe = observe
 }
 
 // Tools lists the tools, whoever asks.
@@ -44,69 +58,47 @@ func (g *Gateway) Tools() []Tool { return g.current.Load().tools }
 // Sources lists the sources, in configured order.
 func (g *Gateway) Sources() []*source.Source { return g.current.Load().Sources }
 
-// Call runs a tool. Whatever goes wrong, the reply holds only fixed text.
-func (g *Gateway) Call(ctx context.Context, caller access.Caller, name string, arguments []byte) (reply Reply) {
-	defer func() {
-		if recover() != nil { // the panic's value could hold anything
-			g.config.Log.Error("a call panicked", "code", fault.Internal)
-			reply = errInternal.reply()
-		}
-	}()
-	released, refusal := g.call(ctx, caller, name, arguments)
-	if refusal != nil {
-		return refusal.reply()
+// Policy returns the policy in force.
+func (g *Gateway) Policy() *access.Policy { return &g.current.Load().Policy }
+
+// Ready reports whether calls can be audited.
+func (g *Gateway) Ready(ctx context.Context) error {
+	if g.config.Ready == nil {
+		return nil
 	}
-	return Reply{JSON: released.JSON()}
+	return g.config.Ready(ctx)
 }
 
-func (g *Gateway) call(ctx context.Context, caller access.Caller, name string, arguments []byte) (none privacy.Released, _ *refusal) {
-	current := g.enter()
-	defer current.leave()
-	index := slices.IndexFunc(current.tools, func(t Tool) bool { return t.Name == name })
-	if index < 0 {
-		return none, &errUnknownTool
+// Admit returns an agent with its purpose and case settled. An error means
+// that it may not call at all; that is audited, and the text is fit to send.
+func (g *Gateway) Admit(ctx context.Context, caller access.Caller) (access.Caller, error) {
+	caller, err := g.current.Load().admit(caller)
+	if err != nil {
+		g.transact(ctx, caller, func(*call) *refusal { return errNotPermitted })
 	}
-	tool := &current.tools[index]
-	if !current.Policy.Rights(caller).Can(tool.needs) {
-		return none, &errNotPermitted
-	}
-	subject, issues := current.readSubject(arguments)
-	if issues != nil {
-		return none, invalidArguments(issues)
-	}
-
-	entity := current.entities[subject.Entity]
-	subject.Answers = (source.Question{ID: subject.ID}).Ask(ctx, entity.sources)
-	if ctx.Err() != nil {
-		return none, &errCancelled
-	}
-	subject.Findings = entity.plan.Compare(subject.Answers)
-	view := current.View
-	view.Scope = g.config.Key.Scope(caller.Tenant, caller.Case)
-	released := tool.release(view, subject)
-	if heard := g.report(subject.Answers); !heard {
-		return none, &errUnavailable
-	}
-	return released, nil
+	return caller, err
 }
 
-// report tells the operator why sources failed, and returns whether any did not.
-func (g *Gateway) report(answers []source.Answer) (heard bool) {
-	for _, answer := range answers {
-		if answer.Status.Heard() {
-			heard = true
-			continue
-		}
-		g.config.Log.Warn("a source did not answer", "source", answer.Source.Name, "status", answer.Status, "code", fault.Of(answer.Err))
+// Malformed audits a request that never reached a tool, under a code of the transport's.
+func (g *Gateway) Malformed(ctx context.Context, caller access.Caller, code string) error {
+	if _, refused := g.transact(ctx, caller, func(*call) *refusal { return &refusal{Code: code} }); refused == errNotAudited {
+		return refused
 	}
-	return heard
+	return nil
+}
+
+// Unauthenticated counts a request without a valid token.
+func (g *Gateway) Unauthenticated() {
+	if g.config.Trail != nil {
+		g.config.Trail.Count("UNAUTHENTICATED", "", "")
+	}
 }
 
 // Close waits for running calls and stops the plugins.
 func (g *Gateway) Close() error {
 	err := g.Replace(Setup{})
-	if g.config.Shared != nil {
-		err = errors.Join(err, g.config.Shared.Close())
+	if g.config.Close != nil {
+		err = errors.Join(err, g.config.Close())
 	}
 	return err
 }

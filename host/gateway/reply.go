@@ -6,6 +6,8 @@ import "encoding/json"
 type Reply struct {
 	JSON    []byte
 	IsError bool
+	// Correlation names the call's audit record, if it has one of its own.
+	Correlation string
 }
 
 // refusal is a tool's error. Its text is fixed, so it cannot carry a value.
@@ -16,18 +18,26 @@ type refusal struct {
 }
 
 var (
-	errUnknownTool  = refusal{Code: "UNKNOWN_TOOL", Message: "Unknown tool."}
-	errNotPermitted = refusal{Code: "NOT_PERMITTED", Message: "The caller's roles do not allow this call."}
-	errUnavailable  = refusal{Code: "SOURCES_UNAVAILABLE", Message: "No source answered. Try again later; the server's log has the causes."}
-	errCancelled    = refusal{Code: "CANCELLED", Message: "The call was cancelled."}
-	errInternal     = refusal{Code: "INTERNAL", Message: "The server could not finish the call."}
+	errUnknownTool  = &refusal{Code: "UNKNOWN_TOOL", Message: "Unknown tool."}
+	errNotPermitted = &refusal{Code: "NOT_PERMITTED", Message: "The caller's roles do not allow this call."}
+	errNoLookup     = &refusal{Code: "NOT_PERMITTED", Message: "The caller may not use real ids here. Pass a SUBJ-… pseudonym from this case."}
+	errConfined     = &refusal{Code: "NOT_PERMITTED", Message: "The call, or the token, goes beyond the subject to which this case is confined."}
+	errRateLimited  = &refusal{Code: "RATE_LIMITED", Message: "Too many calls. Wait a second and try again."}
+	errBudget       = &refusal{Code: "BUDGET_EXHAUSTED", Message: "The case has too little left of its budget of subjects. Those already asked about can still be read."}
+	errCaseClosed   = &refusal{Code: "CASE_CLOSED", Message: "The case is closed."}
+	errUnavailable  = &refusal{Code: "SOURCES_UNAVAILABLE", Message: "No source answered. Try again later; the server's log has the causes."}
+	errNotAudited   = &refusal{Code: "AUDIT_UNAVAILABLE", Message: "The call cannot be recorded, so it is not answered. Try again later."}
+	errCancelled    = &refusal{Code: "CANCELLED", Message: "The call was cancelled."}
+	errInternal     = &refusal{Code: "INTERNAL", Message: "The server could not finish the call."}
 )
 
-func invalidArguments(issues []issue) *refusal {
+func invalidArguments(issues ...issue) *refusal {
 	return &refusal{"INVALID_ARGUMENTS", "The arguments do not fit the tool's input schema.", issues}
 }
 
-func (r *refusal) reply() Reply {
+func (r *refusal) Error() string { return r.Message }
+
+func (r *refusal) reply(correlation string) Reply {
 	encoded, _ := json.Marshal(map[string]*refusal{"error": r}) // strings always encode
-	return Reply{JSON: encoded, IsError: true}
+	return Reply{JSON: encoded, IsError: true, Correlation: correlation}
 }

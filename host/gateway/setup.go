@@ -2,7 +2,11 @@ package gateway
 
 import (
 	"errors"
+	"slices"
 	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/correlate"
@@ -15,40 +19,80 @@ type Setup struct {
 	// Sources are in configured order. The Gateway closes them.
 	Sources []*source.Source
 	Policy  access.Policy
-	// View is every caller's, but for its Scope.
+	Limits  Limits
+	// Tools names those that are offered beside the two that always are.
+	Tools []string
+	// View has the region and the treatment of instructions. The rest of it is each caller's own.
 	View privacy.View
+}
+
+// Limits stop bulk reading. Zero is no limit.
+type Limits struct {
+	CallsPerSecond  float64
+	SubjectsPerCase int
 }
 
 // generation is a Setup in service. A call uses one from start to end.
 type generation struct {
 	Setup
-	entities map[string]*entity
+	// tenants has each tenant's entity types, in configured order.
+	tenants  map[string][]*entity
 	tools    []Tool
+	rates    rates
+	failures failures
 
 	inUse   sync.RWMutex // read-locked by each call
 	retired bool
 }
 
 type entity struct {
+	name    string
 	sources []*source.Source
 	plan    *correlate.Plan
 }
 
 func newGeneration(setup Setup) *generation {
-	g := &generation{Setup: setup, entities: map[string]*entity{}}
+	g := &generation{Setup: setup, tenants: map[string][]*entity{}}
+	g.rates = rates{perSecond: setup.Limits.CallsPerSecond, buckets: map[[2]string]*rate.Limiter{}}
+	g.View.Cursors = slices.Contains(setup.Tools, listTool)
 	var types []string
 	for _, s := range setup.Sources {
-		if g.entities[s.Entity] == nil {
-			g.entities[s.Entity] = new(entity)
-			types = append(types, s.Entity)
+		e := g.entity(s.Tenant, s.Entity)
+		if e == nil {
+			e = &entity{name: s.Entity}
+			g.tenants[s.Tenant], types = append(g.tenants[s.Tenant], e), append(types, s.Entity)
 		}
-		g.entities[s.Entity].sources = append(g.entities[s.Entity].sources, s)
+		e.sources = append(e.sources, s)
 	}
-	for _, e := range g.entities {
-		e.plan = correlate.NewPlan(e.sources, setup.View.Region)
+	for _, entities := range g.tenants {
+		for _, e := range entities {
+			e.plan = correlate.NewPlan(e.sources, setup.View.Region)
+		}
 	}
-	g.tools = describeTools(types)
+	if len(g.tenants) > 1 {
+		types = nil // every tenant gets the same list of tools
+	}
+	g.tools = describeTools(types, setup.Tools)
 	return g
+}
+
+func (g *generation) entity(tenant, name string) *entity {
+	for _, e := range g.tenants[tenant] {
+		if e.name == name {
+			return e
+		}
+	}
+	return nil
+}
+
+var errNoTenant = errors.New("the token's tenant has no sources on this server")
+
+func (g *generation) admit(caller access.Caller) (access.Caller, error) {
+	caller, err := g.Policy.Admit(caller, time.Now())
+	if err == nil && g.tenants[caller.Tenant] == nil {
+		err = errNoTenant
+	}
+	return caller, err
 }
 
 // enter returns the generation in service, which the caller must leave.

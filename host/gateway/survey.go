@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/source"
 )
@@ -17,19 +18,33 @@ type Survey struct {
 	field.Coverage
 }
 
-// Survey asks an entity type's sources about a subject, and releases nothing.
-func (g *Gateway) Survey(ctx context.Context, entityType, id string) (map[*source.Source]Survey, error) {
-	current := g.enter()
-	defer current.leave()
+// Survey asks a tenant's sources about a subject, and releases nothing. It is audited like a call.
+func (g *Gateway) Survey(ctx context.Context, tenant string, subject access.Subject) (map[*source.Source]Survey, error) {
 	switch {
-	case current.checkEntityType(entityType) != "":
+	case g.current.Load().entity(tenant, subject.Entity) == nil:
 		return nil, errors.New("no source has the subject's entity type")
-	case checkID(id) != "":
+	case checkID(subject.ID) != "":
 		return nil, errors.New("the subject's id is empty, too long, or holds a control character")
 	}
+	caller := access.Development()
+	caller.Principal, caller.Purpose, caller.Tenant = "local-check", "configuration", tenant
+
 	surveys := map[*source.Source]Survey{}
-	for _, answer := range (source.Question{ID: id}).Ask(ctx, current.entities[entityType].sources) {
-		surveys[answer.Source] = Survey{answer.Status, answer.Err, len(answer.Records), answer.Strangers, answer.Source.Fields.Cover(answer.Records)}
+	_, refused := g.transact(ctx, caller, func(c *call) *refusal {
+		c.record.Tool, c.needs = "check", access.GetEntityContext
+		if refused := c.authorise(); refused != nil {
+			return refused
+		}
+		c.record.Entity, c.record.Subject = subject.Entity, c.inCase.Scope().Subject(subject.Entity, subject.ID)
+		answers := source.Question{ID: subject.ID}.Ask(ctx, c.entity(tenant, subject.Entity).sources)
+		c.noteSources(answers)
+		for _, a := range answers {
+			surveys[a.Source] = Survey{a.Status, a.Err, len(a.Records), a.Strangers, a.Source.Fields.Cover(a.Records)}
+		}
+		return c.caseRefusal(c.inCase.Remember(ctx, subject))
+	})
+	if refused != nil {
+		return nil, refused
 	}
 	return surveys, ctx.Err()
 }

@@ -49,11 +49,13 @@ func (t *trial) askGateway(ctx context.Context) (s sample, err error) {
 	t.plugin.Plugin, tried.Plugin = tried.Plugin, t.plugin
 
 	arguments, _ := json.Marshal(map[string]string{"entityType": t.Entity, "subjectId": t.ID}) // strings always encode
-	s.released = string(d.Call(ctx, access.Development(), "get_entity_context", arguments).JSON)
+	caller := access.Development()
+	caller.Tenant = tried.Tenant
+	s.released = string(d.Call(ctx, caller, "get_entity_context", arguments).JSON)
 	s.exchange = t.plugin.take()
 
 	// An agent is not told why a source failed, so that takes a second call.
-	surveys, err := d.Survey(ctx, t.Entity, t.ID)
+	surveys, err := d.Survey(ctx, tried.Tenant, access.Subject{Entity: t.Entity, ID: t.ID})
 	if err != nil {
 		return s, err
 	}

@@ -1,0 +1,144 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"example.com/scrim/host/access"
+	"example.com/scrim/host/casebook"
+	"example.com/scrim/host/fault"
+	"example.com/scrim/host/ledger"
+	"example.com/scrim/host/privacy"
+)
+
+// call is one request on its way through the gateway.
+type call struct {
+	*generation
+	config *Config
+	ctx    context.Context
+	caller access.Caller
+	rights access.Rights
+	needs  access.Capability
+	inCase *casebook.Case
+	record ledger.Record
+}
+
+// Call runs a tool. Whatever goes wrong, the reply holds only fixed text.
+func (g *Gateway) Call(ctx context.Context, caller access.Caller, name string, arguments []byte) Reply {
+	var released privacy.Released
+	correlation, refused := g.transact(ctx, caller, func(c *call) (refused *refusal) {
+		released, refused = c.run(name, arguments)
+		return refused
+	})
+	if refused != nil {
+		return refused.reply(correlation)
+	}
+	return Reply{JSON: released.JSON(), Correlation: correlation}
+}
+
+// transact is the only way to a call. It limits the caller's rate, does the
+// work, and audits it; unless that all succeeds, what the work made must be dropped.
+func (g *Gateway) transact(ctx context.Context, caller access.Caller, work func(*call) *refusal) (correlation string, _ *refusal) {
+	start := time.Now()
+	c := &call{generation: g.enter(), config: &g.config, ctx: ctx, caller: caller}
+	c.record = ledger.Record{Principal: caller.Principal, Tenant: caller.Tenant, Purpose: caller.Purpose, Case: caller.Case, Decision: ledger.Allowed}
+	defer func() { g.observe(&c.record, time.Since(start)) }()
+
+	refused := c.attempt(work, start)
+	if refused != nil {
+		c.record.Decision = refused.Code
+	}
+	switch {
+	case g.config.Trail == nil:
+		return "", refused
+	case refused == errRateLimited: // a record of each would let a caller fill the disk
+		g.config.Trail.Count(refused.Code, caller.Tenant, caller.Principal)
+		return "", refused
+	}
+	c.record.Correlation = ledger.NewCorrelation()
+	// A caller who hangs up has still called.
+	if err := g.config.Trail.Append(context.WithoutCancel(ctx), c.record); err != nil {
+		g.config.Log.Error("a call was refused because it could not be audited", "cause", err)
+		c.record.Decision = errNotAudited.Code
+		return "", errNotAudited
+	}
+	return c.record.Correlation, refused
+}
+
+func (c *call) attempt(work func(*call) *refusal, now time.Time) (refused *refusal) {
+	defer c.leave()
+	defer func() {
+		if recover() != nil { // the panic's value could hold anything
+			c.config.Log.Error("a call panicked", "code", fault.Internal)
+			refused = errInternal
+		}
+	}()
+	if !c.rates.allow(c.caller, now) {
+		return errRateLimited
+	}
+	return work(c)
+}
+
+func (c *call) run(name string, raw []byte) (none privacy.Released, _ *refusal) {
+	index := slices.IndexFunc(c.tools, func(t Tool) bool { return t.Name == name })
+	if index < 0 {
+		return none, errUnknownTool
+	}
+	tool := &c.tools[index]
+	c.record.Tool, c.needs = tool.Name, tool.needs
+	if refused := c.authorise(); refused != nil {
+		return none, refused
+	}
+	arguments, refused := parseArguments(raw)
+	if refused != nil {
+		return none, refused
+	}
+	return tool.run(c, arguments)
+}
+
+// authorise checks the caller against the policy of this call's generation, and opens its case.
+func (c *call) authorise() *refusal {
+	var err error
+	c.caller, err = c.admit(c.caller)
+	c.rights = c.Policy.Rights(c.caller)
+	c.record.Purpose, c.record.Case = c.caller.Purpose, c.caller.Case
+	if err != nil || !c.rights.Can(c.needs) {
+		return errNotPermitted
+	}
+	c.inCase, err = c.config.Cases.Open(c.ctx, c.caller)
+	return c.caseRefusal(err)
+}
+
+// caseRefusal returns the refusal for an error of the casebook's, or nil for none.
+func (c *call) caseRefusal(err error) *refusal {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, casebook.ErrClosed):
+		return errCaseClosed
+	case errors.Is(err, casebook.ErrConfined):
+		return errConfined
+	case errors.Is(err, casebook.ErrBudget):
+		return errBudget
+	case c.ctx.Err() != nil:
+		return errCancelled
+	}
+	c.config.Log.Error("a call was refused because its case could not be read or written", "cause", err)
+	return errNotAudited
+}
+
+func (c *call) spend(items ...string) *refusal {
+	if c.Limits.SubjectsPerCase == 0 {
+		return nil
+	}
+	return c.caseRefusal(c.inCase.Spend(c.ctx, c.Limits.SubjectsPerCase, items...))
+}
+
+func (c *call) view() privacy.View {
+	view := c.View
+	view.Scope, view.Profile = c.inCase.Scope(), c.rights.Profile(c.needs)
+	view.SourceNames, view.Cursors = c.rights.Can(access.ExposeSourceNames), view.Cursors && c.rights.Can(access.GetEntityList)
+	return view
+}

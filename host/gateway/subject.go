@@ -1,0 +1,127 @@
+package gateway
+
+import (
+	"slices"
+
+	"example.com/scrim/host/access"
+	"example.com/scrim/host/fault"
+	"example.com/scrim/host/ledger"
+	"example.com/scrim/host/privacy"
+	"example.com/scrim/host/pseudonym"
+	"example.com/scrim/host/source"
+)
+
+// releaseFunc turns what the sources said into a reply.
+type releaseFunc func(privacy.View, privacy.Subject) privacy.Released
+
+// aboutSubject makes a tool that takes an entity type and a subject.
+func aboutSubject(release releaseFunc) toolFunc {
+	return func(c *call, a *arguments) (privacy.Released, *refusal) {
+		e, given := c.entityType(a), a.text("subjectId", checkID)
+		if refused := a.refusal(); refused != nil {
+			return privacy.Released{}, refused
+		}
+		return c.read(e, given, nil, func(view privacy.View, subject privacy.Subject) privacy.Released {
+			subject.Findings = e.plan.Compare(subject.Answers)
+			return release(view, subject)
+		})
+	}
+}
+
+// read asks an entity type's sources about the subject that the caller named, and releases their answers.
+func (c *call) read(e *entity, given string, limits map[*source.Source]int, release releaseFunc) (none privacy.Released, _ *refusal) {
+	question := source.Question{Forbidden: c.forbidden(e), Limits: limits}
+	if len(question.Forbidden) == len(e.sources) {
+		return none, errNotPermitted
+	}
+	id, known, refused := c.identify(e, given)
+	if refused != nil {
+		return none, refused
+	}
+	subject := privacy.Subject{Entity: e.name, ID: id, Trace: new(privacy.Trace)}
+	if question.ID = id; known {
+		subject.Answers = question.Ask(c.ctx, e.sources)
+	} else {
+		subject.Answers = question.Unknown(e.sources)
+	}
+	if c.ctx.Err() != nil {
+		return none, errCancelled
+	}
+	released := release(c.view(), subject)
+	if heard := c.report(subject.Answers); !heard {
+		return none, errUnavailable
+	}
+	for _, count := range subject.Trace.Actions {
+		c.record.Actions = append(c.record.Actions, ledger.Tally{Action: count.Fate, Count: count.Times})
+	}
+	return released, c.remember(subject)
+}
+
+func (c *call) forbidden(e *entity) (sources map[*source.Source]bool) {
+	for _, s := range e.sources {
+		if !c.rights.CanRead(c.needs, s.Name) {
+			if sources == nil {
+				sources = map[*source.Source]bool{}
+			}
+			sources[s] = true
+		}
+	}
+	return sources
+}
+
+// identify returns the real id behind what the caller gave, and pays for it
+// from the case's budget. A pseudonym that this case did not issue is not known.
+func (c *call) identify(e *entity, given string) (id string, known bool, _ *refusal) {
+	id, byPseudonym := given, pseudonym.IsSubject(given)
+	if byPseudonym {
+		subject, found, err := c.inCase.Resolve(c.ctx, given)
+		if err != nil {
+			return "", false, c.caseRefusal(err)
+		}
+		if known = found && subject.Entity == e.name && checkID(subject.ID) == ""; known {
+			id = subject.ID
+		}
+	} else if known = c.rights.CanLookUp(e.name); !known {
+		return "", false, errNoLookup
+	}
+	c.record.Subject = c.inCase.Scope().Subject(e.name, id)
+	if refused := c.spend(c.record.Subject); refused != nil {
+		return "", false, refused
+	}
+	if !byPseudonym && c.isConfined() && c.caller.About != (access.Subject{Entity: e.name, ID: id}) {
+		return "", false, errConfined
+	}
+	return id, known, nil
+}
+
+func (c *call) isConfined() bool { return c.caller.About != access.Subject{} }
+
+// remember makes the pseudonyms in a reply usable in later calls.
+func (c *call) remember(subject privacy.Subject) *refusal {
+	subjects := subject.Trace.Refs
+	if slices.ContainsFunc(subject.Answers, func(a source.Answer) bool { return a.Status != source.NoData && a.Status != source.Refused }) &&
+		!pseudonym.IsSubject(subject.ID) {
+		subjects = append(subjects, access.Subject{Entity: subject.Entity, ID: subject.ID})
+	}
+	return c.caseRefusal(c.inCase.Remember(c.ctx, subjects...))
+}
+
+// report audits the sources' statuses, tells the operator why any failed, and returns whether any did not.
+func (c *call) report(answers []source.Answer) (heard bool) {
+	c.noteSources(answers)
+	for _, answer := range answers {
+		if answer.Status.Heard() {
+			heard = true
+		} else if code := fault.Of(answer.Err); code != fault.NotPermitted {
+			c.failures.log(c.config.Log, answer, code)
+		}
+	}
+	return heard
+}
+
+func (c *call) noteSources(answers []source.Answer) {
+	c.record.Sources = make([]ledger.Source, len(answers))
+	for i, answer := range answers {
+		c.record.Sources[i] = ledger.Source{Name: answer.Source.Name, Status: string(answer.Status), Plugin: answer.Source.Digest}
+	}
+}
