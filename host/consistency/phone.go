@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"example.com/scrim/host/fold"
+	"example.com/scrim/host/lexicon"
 )
 
 type phone struct {
@@ -17,7 +18,7 @@ type phone struct {
 
 func (n Namespace) parsePhone(value string) (phone, bool) {
 	text := strings.TrimLeft(strings.TrimPrefix(fold.Key(value), "tel:"), "'( ")
-	p := phone{code: plan().codeOf[strings.ToUpper(n.Region)]}
+	p := phone{code: lexicon.CallingCodeOf(n.Region)}
 	if i := strings.IndexFunc(text, func(r rune) bool { return r == '#' || unicode.IsLetter(r) }); i >= 0 {
 		switch strings.TrimRight(text[i:], decimalDigits+" .:=") {
 		case "x", "ext", "extension", "#":
@@ -36,7 +37,7 @@ func (n Namespace) parsePhone(value string) (phone, bool) {
 		p.digits = strings.TrimPrefix(p.digits, exit)
 	}
 	if p.international {
-		p.code = callingCode(p.digits)
+		p.code = lexicon.CallingCode(p.digits)
 	}
 	return p, p.digits != ""
 }
@@ -77,4 +78,18 @@ func (p phone) national(code string) string {
 		return strings.TrimPrefix(digits, trunk)
 	}
 	return digits // the 8 of St Petersburg's 812 is no trunk prefix
+}
+
+// trunkPrefix returns what callers within a country dial before a national number.
+func trunkPrefix(code string) string {
+	switch code {
+	case "1":
+		return "1"
+	case "7", "375", "993":
+		return "8"
+	case "36":
+		return "06"
+	default:
+		return "0"
+	}
 }

@@ -20,7 +20,7 @@ func (s *scanner) findPlaces() {
 			first, end = s.addressAround(i)
 		case t.shape == title && t.has(lexicon.StreetAfter):
 			first, end = s.unnumberedStreet(i)
-		case t.next == ':' || t.next == '.':
+		case t.next == ':' || t.next == '.' && !s.standsAlone(t):
 			s.readWebsite(i)
 		}
 		if end > 0 {
@@ -45,6 +45,9 @@ func (s *scanner) unnumberedStreet(i int) (first, end int) {
 }
 
 func (s *scanner) addressAround(i int) (first, end int) {
+	if s.tokens[i].shape == digits && s.at(i-1).shape == digits && s.at(i+1).shape == digits {
+		return 0, 0
+	}
 	if first, end = s.postcodeAround(i); end > 0 {
 		return first, end
 	}

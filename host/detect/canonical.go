@@ -90,17 +90,10 @@ func canonicalPhone(key string) string {
 }
 
 func withoutCallingCode(digits string) string {
-	const twoDigitCodes = "20 27 30 31 32 33 34 36 39 40 41 43 44 45 46 47 48 49 51 52 53 54 55 56 57 58 " +
-		"60 61 62 63 64 65 66 81 82 84 86 90 91 92 93 94 95 98"
-	switch {
-	case len(digits) < minPhone:
+	if len(digits) < minPhone {
 		return digits
-	case digits[0] == '1' || digits[0] == '7':
-		return digits[1:]
-	case strings.Contains(twoDigitCodes, digits[:2]):
-		return digits[2:]
 	}
-	return digits[3:]
+	return digits[len(lexicon.CallingCode(digits)):]
 }
 
 func digitsOf(text string) string {

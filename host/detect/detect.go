@@ -8,7 +8,6 @@ package detect
 
 import (
 	"slices"
-	"sync"
 
 	"example.com/scrim/host/lexicon"
 )
@@ -41,8 +40,6 @@ type Span struct {
 func InText(text string, spans []Span) []Span {
 	s := scan(text, false)
 	defer s.release()
-	s.findPlaces()
-	s.findNames()
 	if len(s.found) == 0 {
 		return spans
 	}
@@ -71,25 +68,8 @@ func InPublic(value string) bool {
 	return len(s.found) > 0
 }
 
-// scanner holds one text while it is read.
-type scanner struct {
-	text    string
-	strict  bool // only what is beyond reasonable doubt counts
-	foreign bool // the text is not English, so an unlisted word is nothing remarkable
-	tokens  []token
-	beyond  token // stays empty
-	found   []Span
-	folded  []byte
-	named   map[string]bool // the words that were found in names, as written
-}
-
-var scanners = sync.Pool{New: func() any { return &scanner{named: map[string]bool{}} }}
-
-// scan cuts text into tokens and finds its codes.
-func scan(text string, strict bool) *scanner {
-	s := scanners.Get().(*scanner)
-	s.text, s.strict, s.found = text, strict, s.found[:0]
-	s.readTokens()
+// findCodes finds whatever has a fixed shape.
+func (s *scanner) findCodes() {
 	for i := 0; i < len(s.tokens); {
 		t := &s.tokens[i]
 		if t.shape < upper && t.width() < minKeyLength && !t.has(lexicon.SecretCue) && s.standsAlone(t) {
@@ -102,23 +82,13 @@ func scan(text string, strict bool) *scanner {
 		}
 		i = max(i+1, end)
 	}
-	return s
 }
 
-func (s *scanner) release() {
-	const maxKept = 1 << 16 // tokens, so that one huge text does not leave the pool holding its memory
-	if cap(s.tokens) <= maxKept {
-		s.text = ""
-		if len(s.named) > 0 {
-			clear(s.named)
-		}
-		scanners.Put(s)
-	}
-}
-
-// readCode reads whatever has a fixed shape at token i. Like each reader, it
-// returns the token after what it took, or 0.
+// readCode reads the code at token i. Like each reader, it returns the token after what it took, or 0.
 func (s *scanner) readCode(i int) (end int) {
+	if t := &s.tokens[i]; t.shape == digits && t.width() != tagLength && s.standsAlone(t) {
+		return s.readNumber(i)
+	}
 	for _, read := range [...]func(*scanner, int) int{
 		(*scanner).readEmail, (*scanner).readOwn, (*scanner).readUUID,
 		(*scanner).readKey, (*scanner).readLabelledSecret, (*scanner).readIPv6,
@@ -130,7 +100,7 @@ func (s *scanner) readCode(i int) (end int) {
 	return s.readNumber(i)
 }
 
-// standsAlone reports whether the word t can be no part of a code, as most cannot.
+// standsAlone reports whether t is joined to no email, key or the like, as most tokens are not.
 func (s *scanner) standsAlone(t *token) bool {
 	switch {
 	case t.width() == len("at") && s.text[t.start]|0x20 == 'a' && s.text[t.start+1] == 't':

@@ -2,11 +2,13 @@ package detect
 
 import "example.com/scrim/host/lexicon"
 
-// idShapes holds the identity numbers that can be told by their shape.
-var idShapes = [...]struct {
+type idShape struct {
 	shape   string
 	certain bool // no product code is likely to have it
-}{
+}
+
+// idShapes holds the identity numbers that can be told by their shape.
+var idShapes = [...]idShape{
 	{"999-99-9999", true},        // United States
 	{"999.999.999-99", true},     // Brazil
 	{"AAAAAA99A99A999A", true},   // Italy
@@ -27,6 +29,23 @@ var idShapes = [...]struct {
 	{"9999999AA", false},
 	{"AAAAA9999A", false}, // India
 }
+
+// idShapesByWidth has the shapes that can start with a token of each width.
+var idShapesByWidth = func() (byWidth [19][]idShape) {
+	for _, id := range &idShapes {
+		width := 0
+		for _, c := range id.shape + " " {
+			if c == '9' || c == 'A' {
+				width++
+				continue
+			}
+			if byWidth[width] = append(byWidth[width], id); c != '_' {
+				break
+			}
+		}
+	}
+	return byWidth
+}()
 
 func (s *scanner) readNationalID(n number) int {
 	if n.cue.Has(lexicon.ReferenceCue) {
@@ -64,10 +83,11 @@ func (s *scanner) isCalledID(n number) bool {
 }
 
 func (s *scanner) readShapedID(i int) int {
-	if s.tokens[i].width() < 5 && !s.at(i+1).hasDigits() {
+	width := s.tokens[i].width()
+	if width < 5 && (!s.at(i+1).hasDigits() || s.at(i+1).width() < 2) || width >= len(idShapesByWidth) {
 		return 0
 	}
-	for _, id := range &idShapes {
+	for _, id := range idShapesByWidth[width] {
 		if s.strict && !id.certain {
 			continue
 		}

@@ -15,8 +15,8 @@ const (
 	neverName  = lexicon.Grammar | lexicon.Title
 )
 
-// findNames finds the names that show by their words or their context, then
-// the other places where those words stand.
+// findNames finds the names that show by their words or their context, and
+// notes the words that may repeat a name.
 func (s *scanner) findNames() {
 	for i := 0; i < len(s.tokens); i++ {
 		t := &s.tokens[i]
@@ -27,15 +27,12 @@ func (s *scanner) findNames() {
 			i = s.claimName(i, end) - 1
 		}
 	}
-	if len(s.named) == 0 {
-		return
-	}
 	for i := range s.tokens {
-		if t := &s.tokens[i]; isMemorable(t) && s.named[s.word(i)] && (!t.has(lexicon.Common) || !s.opensSentence(i)) {
-			s.claim(Name, i, i+1)
+		if t := &s.tokens[i]; isMemorable(t) && (!t.has(lexicon.Common) || !s.opensSentence(i)) {
+			s.doubtful = append(s.doubtful, Span{t.start, t.end, Name})
 		}
 	}
-	for i := len(s.tokens) - 2; i >= 0; i-- {
+	for i := len(s.tokens) - 2; i >= 0 && len(s.named) > 0; i-- {
 		if s.tokens[i].shape == title && s.isUnlisted(i) && s.leadsToName(i+1) {
 			s.claimName(i, i+1)
 		}

@@ -55,7 +55,7 @@ func (s *scanner) endsIn(i int, endings ...string) bool {
 
 // gap returns what stands before token i, with a no-break space as a space.
 func (s *scanner) gap(i int) string {
-	end := len(s.text)
+	end := s.read
 	switch {
 	case i < 0 || i > len(s.tokens):
 		return ""

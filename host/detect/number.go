@@ -34,8 +34,11 @@ func (s *scanner) readNumber(i int) int {
 	if t.width() < 5 && t.shape == digits && !s.at(i+1).hasDigits() { // a quantity
 		return 0
 	}
-	if s.isYear(i) && t.next == '-' && s.isDate(i) && s.gap(i+3) != "-" {
+	if t.next == '-' && s.isYear(i) && s.isDate(i) && s.gap(i+3) != "-" {
 		return i + 3
+	}
+	if t.width() < 4 && t.shape == digits && t.next == ' ' && s.continuesNumber(i) { // as in a table of figures
+		return s.readShapedID(i)
 	}
 	n := number{first: i, end: i + 1, digits: t.width(), cue: s.numberCue(i)}
 	if end := s.readIBAN(i); end > 0 {

@@ -1,6 +1,10 @@
 package detect
 
-import "strings"
+import (
+	"strings"
+
+	"example.com/scrim/host/pseudonym"
+)
 
 // What Scrim itself writes in place of personal data is never personal data.
 const (
@@ -9,6 +13,8 @@ const (
 	tagAlphabet          = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 	tagLength            = 8
 )
+
+var inventedEndings = pseudonym.SurnameEnds()
 
 // readOwn sets aside a token or a synthetic name or address whose tag is token i.
 func (s *scanner) readOwn(i int) int {
@@ -44,11 +50,7 @@ func (s *scanner) isInventedSurname(i int) bool {
 	return s.at(i).shape == title && s.at(i).facts == 0 && s.hasInventedEnding(i)
 }
 
-func (s *scanner) hasInventedEnding(i int) bool {
-	return s.endsIn(i,
-		"beck", "bourne", "combe", "croft", "dene", "fell", "garth", "holm",
-		"hythe", "mere", "shaw", "stead", "thorpe", "vale", "wick", "wold")
-}
+func (s *scanner) hasInventedEnding(i int) bool { return s.endsIn(i, inventedEndings[:]...) }
 
 // isSyntheticMailbox tells Scrim's given.surname.tag from other addresses in its domain, which test data uses too.
 func (s *scanner) isSyntheticMailbox(first, last int) bool {

@@ -61,11 +61,12 @@ func classOf(r rune) uint8 {
 	return 0
 }
 
+// readTokens reads the window that starts s.text.
 func (s *scanner) readTokens() {
+	text, foreign, i := s.text, 0, 0
 	s.tokens = s.tokens[:0]
-	foreign := 0
-	for i := 0; i < len(s.text); {
-		if c := s.text[i]; c < utf8.RuneSelf && asciiClasses[c] == 0 {
+	for i < len(text) && len(s.tokens) < windowTokens {
+		if c := text[i]; c < utf8.RuneSelf && asciiClasses[c] == 0 {
 			i++
 			continue
 		}
@@ -83,31 +84,47 @@ func (s *scanner) readTokens() {
 			s.noteContraction(len(s.tokens) - 1)
 		}
 	}
-	s.foreign = foreign > 0 && foreign*12 >= len(s.tokens)
+	s.read, s.foreign = i, foreign > 0 && foreign*12 >= len(s.tokens)
 }
 
 // readToken fills in t from its start. It has no shape if a separator stands there.
 func (s *scanner) readToken(t *token) {
-	text, word, start := s.text, s.folded[:0], t.start
-	var first, all uint8
-	end := start
+	text, end, hash := s.text, t.start, lexicon.EmptyHash
+	var all uint8
 	for ; end < len(text) && asciiClasses[text[end]] != 0; end++ {
-		word = append(word, text[end]|0x20) // digits have that bit already
+		hash = hash.With(text[end] | 0x20) // digits have that bit already
 		all |= asciiClasses[text[end]]
 	}
-	first = asciiClasses[text[start]]
-	for end < len(text) && (text[end] >= utf8.RuneSelf || asciiClasses[text[end]] != 0) {
-		if class := asciiClasses[text[end]]; class != 0 && all != hasUncased {
-			word = append(word, text[end]|0x20)
+	t.end, t.shape = end, shapeOf(asciiClasses[text[t.start]], all)
+	if end < len(text) && text[end] >= utf8.RuneSelf {
+		s.readBeyondASCII(t, hash, all)
+	} else if t.isWord() {
+		t.facts = hash.Facts()
+	}
+	if t.end < len(text) {
+		t.next = text[t.end]
+	}
+}
+
+// readBeyondASCII carries on with t, whose letters so far have the given hash and classes.
+func (s *scanner) readBeyondASCII(t *token, hash lexicon.Hash, all uint8) {
+	text, first, accented := s.text, asciiClasses[s.text[t.start]], false
+	for t.end < len(text) {
+		if class := asciiClasses[text[t.end]]; class != 0 && all != hasUncased {
+			hash = hash.With(text[t.end] | 0x20)
 			all |= class
-			end++
-		} else if size, class := continuation(text[end:], all); size > 0 {
+			t.end++
+		} else if size, class := continuation(text[t.end:], all); size > 0 {
 			if class != hasUncased {
-				r, _ := utf8.DecodeRuneInString(text[end:])
-				word = fold.AppendRune(word, r)
+				r, _ := utf8.DecodeRuneInString(text[t.end:])
+				s.folded = fold.AppendRune(s.folded[:0], r)
+				for _, c := range s.folded {
+					hash = hash.With(c)
+				}
+				accented = accented || len(s.folded) != size
 			}
 			all |= class
-			end += size
+			t.end += size
 		} else {
 			break
 		}
@@ -115,21 +132,15 @@ func (s *scanner) readToken(t *token) {
 			first = all
 		}
 	}
-	s.folded = word
-	if end == start {
-		_, size := utf8.DecodeRuneInString(text[start:])
-		t.end = start + size
+	if t.end == t.start {
+		_, size := utf8.DecodeRuneInString(text[t.start:])
+		t.end, t.shape = t.start+size, none
 		return
 	}
-	t.end, t.shape = end, shapeOf(first, all)
-	if t.isWord() {
-		t.facts = lexicon.Of(word)
-		if len(word) != t.width() && t.shape == title && !t.has(lexicon.Foreign) {
+	if t.shape = shapeOf(first, all); t.isWord() {
+		if t.facts = hash.Facts(); accented && t.shape == title && !t.has(lexicon.Foreign) {
 			t.facts &^= lexicon.Word | lexicon.Common // Bašić is not "basic"
 		}
-	}
-	if end < len(text) {
-		t.next = text[end]
 	}
 }
 

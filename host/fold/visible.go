@@ -25,12 +25,19 @@ func Visible(s string) string {
 		copied   int
 		previous rune // the last rune kept
 	)
-	for i, r := range s {
-		if ' ' <= r && r <= '~' || !isInvisible(r) {
+	for i, end := 0, 0; i < len(s); i = end {
+		for end < len(s) && s[end]-' ' <= '~'-' ' {
+			end++
+		}
+		if end > i {
+			previous = rune(s[end-1])
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if end += size; !isInvisible(r) {
 			previous = r
 			continue
 		}
-		end := i + utf8.RuneLen(r)
 		if next, _ := utf8.DecodeRuneInString(s[end:]); isNeeded(previous, r, next) {
 			previous = r
 			continue

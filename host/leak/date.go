@@ -39,6 +39,15 @@ func (k *Known) fileDate(year int, d date) {
 	k.file(form{rule: asDate}, piece{letters: key[:]})
 }
 
+// mayStartDate spares most words, and rows of small figures, from being read as dates.
+func (t *tokens) mayStartDate(i int) bool {
+	if t.list[i].shape != digits {
+		return t.list[i+1].shape == digits || t.isGlued(i+1)
+	}
+	const shortestWithYear = len("111999")
+	return t.list[i+1].gap != space || !t.isNumber(i+1) || !t.isNumber(i+2) || len(t.join(i, i+3)) >= shortestWithYear
+}
+
 // findDate offers a known birth date that starts at token first. Dates have too
 // many spellings to file, so the text's are read instead.
 func (k *Known) findDate(first int, best *match) {
@@ -115,7 +124,7 @@ func (t *tokens) readField(first int) (f field, end int) {
 	for t.isGlued(end) && !t.isNumber(end) && end-first < longestMonth {
 		end++
 	}
-	return field{number: months[string(t.join(first, end))]}, end
+	return field{number: months()[string(t.join(first, end))]}, end
 }
 
 func numberField(word []byte) field {

@@ -48,7 +48,7 @@ const (
 )
 
 // accepts reports whether the run, which spells p, is really p's value.
-func (t *tokens) accepts(p *pattern, s search, r run) bool {
+func (t *tokens) accepts(p *pattern, s *search, r run) bool {
 	entire := s.first == 0 && r.end == t.count()
 	switch {
 	case s.notNames && p.class.isName(),

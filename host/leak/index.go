@@ -34,6 +34,8 @@ type index struct {
 	letters  []byte
 	slots    []int32  // an open-addressed table of patterns, counted from 1
 	prefixes []uint64 // a Bloom filter of every prefix of every pattern
+	marked   int      // how many patterns the filter holds
+	longest  int      // the most letters in a pattern
 }
 
 const (
@@ -97,10 +99,11 @@ func (x *index) insert(f form, value int, pieces []piece) {
 		x.letters = append(x.letters, piece.letters...)
 	}
 	p.end = len(x.letters)
+	x.longest = max(x.longest, p.end-p.start)
 	if len(x.patterns)*slotsPerPattern >= len(x.slots) || p.end > len(x.slots)*lettersPerSlot {
 		x.grow()
 	}
-	p.hash = x.markPrefixes(&p)
+	p.hash = hashBytes(emptyHash, x.letters[p.start:])
 	slot := x.slot(p.hash)
 	p.next = int(*slot)
 	for q := x.numbered(p.next); q != nil; q = x.after(q) {
@@ -113,14 +116,20 @@ func (x *index) insert(f form, value int, pieces []piece) {
 	*slot = int32(len(x.patterns))
 }
 
-func (x *index) markPrefixes(p *pattern) (hash uint64) {
-	hash = emptyHash
-	for _, c := range x.letters[p.start:p.end] {
-		hash = hashByte(hash, c)
-		slot, bits := x.home(hash)
-		x.prefixes[slot] |= bits
+// markPrefixes brings the filter up to date for a scan. Doing so at each insert would repeat the work as the index grows.
+func (x *index) markPrefixes() {
+	if x.marked == 0 {
+		x.prefixes = slices.Grow(x.prefixes[:0], len(x.slots))[:len(x.slots)]
+		clear(x.prefixes)
 	}
-	return hash
+	for ; x.marked < len(x.patterns); x.marked++ {
+		p, hash := &x.patterns[x.marked], uint64(emptyHash)
+		for _, c := range x.letters[p.start:p.end] {
+			hash = hashByte(hash, c)
+			slot, bits := x.home(hash)
+			x.prefixes[slot] |= bits
+		}
+	}
 }
 
 func (x *index) grow() {
@@ -129,14 +138,14 @@ func (x *index) grow() {
 		size *= 2
 	}
 	x.slots = slices.Grow(x.slots[:0], size)[:size]
-	x.prefixes = slices.Grow(x.prefixes[:0], size)[:size]
+	x.prefixes, x.marked = x.prefixes[:0], 0
 	clear(x.slots)
-	clear(x.prefixes)
 	for i := range x.patterns {
-		*x.slot(x.markPrefixes(&x.patterns[i])) = int32(i + 1)
+		*x.slot(x.patterns[i].hash) = int32(i + 1)
 	}
 }
 
 func (x *index) reset() {
 	x.patterns, x.letters, x.slots, x.prefixes = x.patterns[:0], x.letters[:0], x.slots[:0], x.prefixes[:0]
+	x.marked, x.longest = 0, 0
 }

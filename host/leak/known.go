@@ -84,17 +84,22 @@ func (k *Known) InText(text string, spans []Span) []Span {
 	if len(k.values) == 0 {
 		return spans
 	}
-	k.text.read(text)
 	base, done := len(spans), 0
-	for _, m := range k.findAll() {
-		start, end := k.offsets(text, m)
-		// One rune, such as ½, can hold tokens of two matches.
-		if start = max(start, done); start < end {
-			spans = append(spans, Span{start, end, k.values[m.value].ref})
-			done = end
+	for w := k.readWindow(text, 0, 0); ; {
+		next := k.findAll(w)
+		for _, m := range k.matches {
+			start, end := k.offsets(text, w.origin, m)
+			// One rune, such as ½, can hold tokens of two matches.
+			if start = max(start, done); start < end {
+				spans = append(spans, Span{start, end, k.values[m.value].ref})
+				done = end
+			}
 		}
+		if w.isLast {
+			return k.withSymbolic(text, spans, base)
+		}
+		w = k.nextWindow(text, w, next)
 	}
-	return k.withSymbolic(text, spans, base)
 }
 
 // InPublic reports whether field holds a full name or a whole known value, or is
@@ -104,18 +109,21 @@ func (k *Known) InPublic(field string) bool {
 	if len(k.values) == 0 {
 		return false
 	}
-	k.text.read(field)
-	for i := range k.text.count() {
-		if k.longestAt(search{first: i, public: true}).found() {
-			return true
+	for w := k.readWindow(field, 0, 0); ; w = k.nextWindow(field, w, w.end) {
+		for i := w.first; i < w.end; i++ {
+			if k.longestAt(&search{first: i, public: true}).found() {
+				return true
+			}
+		}
+		if w.isLast {
+			return len(k.withSymbolic(field, nil, 0)) > 0
 		}
 	}
-	return len(k.withSymbolic(field, nil, 0)) > 0
 }
 
 // maxKept is the most letters whose buffers Reset keeps, so that one huge call
 // does not leave a pool holding its memory.
-const maxKept = 1 << 17
+const maxKept = 1 << 18
 
 // Reset forgets every value, keeping buffers of ordinary size for reuse.
 func (k *Known) Reset() {

@@ -1,16 +1,16 @@
 package leak
 
-import "bytes"
+import (
+	"bytes"
+
+	"example.com/scrim/host/lexicon"
+)
 
 const (
 	minPhoneDigits    = 6
 	maxNationalDigits = 10 // a longer number without a trunk prefix starts with its country code
 	maxPhoneDigits    = 15
 )
-
-// twoDigitCountries holds the calling codes of two digits. Those of 1 and 7 have one, and the rest three.
-var twoDigitCountries = setOf(`20 27 30 31 32 33 34 36 39 40 41 43 44 45 46 47 48 49 51 52 53 54 55 56 57 58
-	60 61 62 63 64 65 66 81 82 84 86 90 91 92 93 94 95 98`)
 
 // addPhone adds each number in text, leaving out labels and extensions.
 func (k *Known) addPhone(text string) {
@@ -49,14 +49,8 @@ func (k *Known) fileNumber(first, end int) {
 	if len(number) < minPhoneDigits || len(number) > maxPhoneDigits {
 		return
 	}
-	switch zeros := len(written) - len(number); {
-	case !k.text.list[first].gap.has(plus) && zeros < 2 && (zeros == 1 || len(number) <= maxNationalDigits):
-	case number[0] == '1' || number[0] == '7':
-		number = number[1:]
-	case twoDigitCountries.has(number[:2]):
-		number = number[2:]
-	default:
-		number = number[3:]
+	if zeros := len(written) - len(number); k.text.list[first].gap.has(plus) || zeros > 1 || zeros == 0 && len(number) > maxNationalDigits {
+		number = number[len(lexicon.CallingCode(string(number))):]
 	}
 	if number = bytes.TrimLeft(number, "0"); len(number) >= minPhoneDigits {
 		k.file(form{rule: asNumber}, piece{letters: number})

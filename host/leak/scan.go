@@ -37,12 +37,16 @@ type run struct {
 // maxWords bounds the work at each token. No pattern has more: see fileLong.
 const maxWords = 256
 
-// findAll returns the matches in k.text, in order and without overlap.
-func (k *Known) findAll() []match {
+// findAll puts the matches of w in k.matches, in order and without overlap. It
+// returns the token at which it stopped: if it can, one that is clear of any match.
+func (k *Known) findAll(w window) (next int) {
 	k.matches = k.matches[:0]
-	nameEnd := 0
-	for i := range k.text.count() {
-		m := k.longestAt(search{first: i, notNames: i < nameEnd})
+	nameEnd, busy := 0, w.end
+	if !w.isLast {
+		busy -= maxWords
+	}
+	for next = w.first; next < min(busy, w.end); next++ {
+		m := k.longestAt(&search{first: next, notNames: next < nameEnd})
 		if !m.found() {
 			continue
 		}
@@ -56,16 +60,17 @@ func (k *Known) findAll() []match {
 		default:
 		}
 		k.keep(m)
+		busy = max(busy, m.end+1)
 	}
-	return k.matches
+	return next
 }
 
-func (k *Known) longestAt(s search) (best match) {
+func (k *Known) longestAt(s *search) (best match) {
 	t := &k.text
 	if k.index.mayStart(hashBytes(emptyHash, t.join(s.first, s.first+1))) {
 		k.walk(s, run{end: s.first, hash: emptyHash}, &best)
 	}
-	if k.hasDate && (t.list[s.first].shape == digits || t.list[s.first+1].shape == digits || t.isGlued(s.first+1)) {
+	if k.hasDate && t.mayStartDate(s.first) {
 		k.findDate(s.first, &best)
 	}
 	if k.hasPhone && t.list[s.first].shape == digits {
@@ -77,7 +82,7 @@ func (k *Known) longestAt(s search) (best match) {
 }
 
 // walk extends r a token at a time for as long as it may lead to a pattern.
-func (k *Known) walk(s search, r run, best *match) {
+func (k *Known) walk(s *search, r run, best *match) {
 	t := &k.text
 	for words := 0; r.end < t.count() && words < maxWords; {
 		letters := t.word(r.end)
@@ -98,21 +103,25 @@ func (k *Known) walk(s search, r run, best *match) {
 		r.hasLower = r.hasLower || t.list[r.end].shape != title
 		r.length += len(letters)
 		r.end++
-		k.tryPatterns(s, r, best)
+		if p := k.index.first(r.hash); p != nil {
+			k.tryPatterns(p, s, r, best)
+		}
 	}
 }
 
-func (k *Known) tryPatterns(s search, r run, best *match) {
-	for p := k.index.first(r.hash); p != nil; p = k.index.after(p) {
+// tryPatterns offers p and the other patterns that r spells.
+func (k *Known) tryPatterns(p *pattern, s *search, r run, best *match) {
+	for ; p != nil; p = k.index.after(p) {
 		m := match{s.first, r.end, p.value, p.rule}
 		if m.beats(*best) && k.text.accepts(p, s, r) {
 			*best = m
 		}
 		if p.rule == asWord && p.class.isName() && !s.bridged && k.text.isMiddleName(r.end, p.usage) {
-			across, rest := s, r
-			across.bridged = true
+			rest := r
 			rest.end++
-			k.walk(across, rest, best)
+			s.bridged = true
+			k.walk(s, rest, best)
+			s.bridged = false
 		}
 	}
 }
@@ -164,9 +173,9 @@ func (t *tokens) width(m match) int { return t.list[m.end-1].end - t.list[m.firs
 
 // offsets returns the bytes of text that m covers, with any punctuation that
 // belongs to the value.
-func (k *Known) offsets(text string, m match) (start, end int) {
+func (k *Known) offsets(text string, origin int, m match) (start, end int) {
 	t := &k.text
-	start, end = t.list[m.first].start, t.list[m.end-1].end
+	start, end = origin+t.list[m.first].start, origin+t.list[m.end-1].end
 	switch v := k.values[m.value]; v.class {
 	case Phone:
 		prefixes := []string{"+"}

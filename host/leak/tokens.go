@@ -1,6 +1,7 @@
 package leak
 
 import (
+	"math"
 	"strconv"
 	"unicode"
 	"unicode/utf8"
@@ -130,9 +131,13 @@ func (t *tokens) countDigits(first, end int) (n int) {
 	return n
 }
 
-func (t *tokens) read(text string) {
+func (t *tokens) read(text string) { t.readUpTo(text, math.MaxInt) }
+
+// readUpTo stops inside the first token beyond the limit, and reports whether it read all of text.
+func (t *tokens) readUpTo(text string, limit int) bool {
 	t.list, t.letters, t.open, t.pending = t.list[:0], t.letters[:0], none, 0
-	for i := 0; i < len(text); {
+	i := 0
+	for i < len(text) && len(t.list) <= limit {
 		switch c := text[i]; {
 		case c == ' ':
 			t.separate(space)
@@ -154,7 +159,8 @@ func (t *tokens) read(text string) {
 			i += size
 		}
 	}
-	t.list = append(t.list, token{start: len(text), end: len(text), at: len(t.letters), gap: t.pending})
+	t.list = append(t.list, token{start: i, end: i, at: len(t.letters), gap: t.pending})
+	return i == len(text)
 }
 
 // decode returns the first rune of text, seeing through a URL's escaped separators.
@@ -168,11 +174,17 @@ func decode(text string) (r rune, size int) {
 }
 
 func (t *tokens) readRun(text string, start int, low, high byte, s shape) (end int) {
-	for end = start + 1; end < len(text) && text[end]-low <= high-low; {
-		end++
+	letters := t.letters
+	for end = start; end < len(text) && text[end]-low <= high-low; end++ {
+		letters = append(letters, text[end])
 	}
-	t.grow(s, start, end)
-	t.letters = append(t.letters, text[start:end]...)
+	if t.pending != 0 { // the usual case, which is worth sparing a call
+		t.list = append(t.list, token{start, end, len(t.letters), t.pending, s})
+		t.open, t.pending = s, 0
+	} else {
+		t.grow(s, start, end)
+	}
+	t.letters = letters
 	return end
 }
 

@@ -144,7 +144,7 @@ func (t *tokens) isShouted(first, end int) bool {
 // Replacing it would give the name away to anyone who can guess the date.
 func (t *tokens) isMonthInDate(i, end int) bool {
 	before, after := t.neighbours(i, end)
-	if months[string(t.word(i))] == 0 || is(after, lexicon.PersonVerb) || isPastTense(after) {
+	if months()[string(t.word(i))] == 0 || is(after, lexicon.PersonVerb) || isPastTense(after) {
 		return false
 	}
 	return timeCues.has(before) || len(before) > 0 && len(before) <= 2 && t.isNumber(i-1) ||

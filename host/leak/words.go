@@ -2,26 +2,26 @@ package leak
 
 import (
 	"strings"
+	"sync"
 
 	"example.com/scrim/host/fold"
 	"example.com/scrim/host/lexicon"
 )
 
-// wordSet holds folded words.
-type wordSet map[string]struct{}
+// wordSet returns folded words, which it gathers when first asked.
+type wordSet func() map[string]bool
 
 func setOf(words string) wordSet {
-	set := wordSet{}
-	for word := range strings.FieldsSeq(fold.Key(words)) {
-		set[word] = struct{}{}
-	}
-	return set
+	return sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for word := range strings.FieldsSeq(fold.Key(words)) {
+			set[word] = true
+		}
+		return set
+	})
 }
 
-func (s wordSet) has(word []byte) bool {
-	_, ok := s[string(word)]
-	return ok
-}
+func (s wordSet) has(word []byte) bool { return s()[string(word)] }
 
 func is(word []byte, some lexicon.Facts) bool { return lexicon.Of(word).Has(some) }
 
@@ -57,7 +57,7 @@ var onsets = setOf(`bl br ch cl cr dr dw fl fr gh gl gr kn ph pl pr th tr tw wh 
 var dateFillers = setOf(`st nd rd th of the er de del 年 月 日 년 월 일`)
 
 // months numbers the months of English, French, German, Spanish, Italian, Portuguese and Dutch.
-var months = func() map[string]int {
+var months = sync.OnceValue(func() map[string]int {
 	m := map[string]int{}
 	for i, names := range []string{
 		"january jan janvier januar enero gennaio janeiro januari",
@@ -73,9 +73,9 @@ var months = func() map[string]int {
 		"november nov novembre noviembre novembro",
 		"december dec décembre dezember dez diciembre dicembre dezembro",
 	} {
-		for name := range setOf(names) {
+		for name := range strings.FieldsSeq(fold.Key(names)) {
 			m[name] = i + 1
 		}
 	}
 	return m
-}()
+})

@@ -1,6 +1,6 @@
 // Package lexicon knows which words are names, which are ordinary words, and
-// which are both, and what a word says about its neighbours. Its
-// table is built on first use.
+// which are both, and what a word says about its neighbours. It also knows the
+// calling codes of phone numbers. Its tables are built on first use.
 package lexicon
 
 // Facts is the set of things that a word can be. An unknown word has none.
@@ -58,7 +58,7 @@ var factNames = map[string]Facts{
 
 // Of returns the facts of a word that is folded as by package fold. It does not
 // allocate, and is safe for concurrent use.
-func Of(word []byte) Facts { return words().find(word).facts }
+func Of(word []byte) Facts { return hash(word).Facts() }
 
 // Has reports whether f holds any of some.
 func (f Facts) Has(some Facts) bool { return f&some != 0 }

@@ -62,7 +62,7 @@ func (t *table) addLine(line string, facts Facts) {
 			continue
 		}
 		if i > start {
-			h := hash(line[start:i])
+			h := hash(line[start:i]).mixed()
 			e := t.slot(h)
 			e.check, e.facts = uint32(h), e.facts|facts
 			if facts.Has(RareWord) {
@@ -73,8 +73,6 @@ func (t *table) addLine(line string, facts Facts) {
 	}
 }
 
-func (t *table) find(word []byte) *entry { return t.slot(hash(word)) }
-
 // slot returns the entry that holds, or would hold, the word with hash h.
 func (t *table) slot(h uint64) *entry {
 	for i := h >> (64 - slotBits); ; i++ {
@@ -84,11 +82,26 @@ func (t *table) slot(h uint64) *entry {
 	}
 }
 
-// hash is FNV-1a, with a last step that carries the final byte into the top bits.
-func hash[T string | []byte](word T) uint64 {
-	h := uint64(14695981039346656037)
+// Hash stands for the letters of a folded word. A scanner can build it as it
+// reads, from EmptyHash, and so need not copy the word.
+type Hash uint64
+
+// EmptyHash is the Hash of no letters.
+const EmptyHash Hash = 14695981039346656037
+
+// With returns the hash of the word with one more byte, by FNV-1a.
+func (h Hash) With(c byte) Hash { return (h ^ Hash(c)) * 1099511628211 }
+
+// Facts is like [Of].
+func (h Hash) Facts() Facts { return words().slot(h.mixed()).facts }
+
+// mixed carries the final byte into the top bits.
+func (h Hash) mixed() uint64 { return uint64(h^h>>32) * 0x9E3779B97F4A7C15 }
+
+func hash[T string | []byte](word T) Hash {
+	h := EmptyHash
 	for i := range len(word) {
-		h = (h ^ uint64(word[i])) * 1099511628211
+		h = h.With(word[i])
 	}
-	return (h ^ h>>32) * 0x9E3779B97F4A7C15
+	return h
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"hash/maphash"
 	"slices"
-	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/fold"
@@ -85,7 +85,7 @@ func (t *tally) isNew(hash uint64) bool {
 
 func (r *releaser) countWords(t *tally, text string) {
 	var previous, beforeThat uint64
-	for word := range strings.FieldsFuncSeq(text, partsWords) {
+	for word, rest := nextWord(text); word != ""; word, rest = nextWord(rest) {
 		hash := maphash.String(seed, word)
 		switch {
 		case t.left < 0:
@@ -102,11 +102,26 @@ func (r *releaser) countWords(t *tally, text string) {
 	}
 }
 
-func partsWords(r rune) bool {
-	if r <= unicode.MaxASCII {
-		return (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9')
+// nextWord returns the first run of letters and digits in text, and what follows it.
+func nextWord(text string) (word, rest string) {
+	start := 0
+	for end := 0; end < len(text); {
+		c, size := text[end], 1
+		inWord := (c|0x20)-'a' < 26 || c-'0' < 10
+		if c >= utf8.RuneSelf {
+			var r rune
+			r, size = utf8.DecodeRuneInString(text[end:])
+			inWord = unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number)
+		}
+		if !inWord {
+			if end > start {
+				return text[start:end], text[end+size:]
+			}
+			start = end + size
+		}
+		end += size
 	}
-	return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number)
+	return text[start:], ""
 }
 
 func (r *releaser) weigh(word string) int {

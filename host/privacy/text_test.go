@@ -98,37 +98,77 @@ func TestNoPlantedFormOfAKnownValueSurvives(t *testing.T) {
 	}
 }
 
-func BenchmarkText(b *testing.B) {
-	const prose = "Thanks for getting in touch about the delayed parcel. I have checked with the courier and it left our warehouse on Monday, " +
-		"so it should reach you within two working days. If it has not arrived by then we will refund order 70012 in full. " +
-		"Mrs Byrne asked us to ring 087 123 4567 after five, or to write to sam@example.org. The second item is still out of stock " +
-		"and we expect a delivery next week; please let us know whether you would rather wait or choose another colour. "
-	w := &world{Rand: rand.New(rand.NewPCG(1, 2))}
-	var people []string
-	for range 1000 {
-		people = append(people, w.valueOf(field.PersonName))
+// sentences are those of support notes. A third of them hold personal data.
+var sentences = []string{
+	"Thanks for getting in touch about the delayed parcel. ", "I have checked with the courier and it left our warehouse on Monday. ",
+	"If it has not arrived within {small} working days we will refund order {number} in full. ", "The second item is still out of stock. ",
+	"Please let us know whether you would rather wait or choose another colour.\n", "Invoice {number} was charged twice (€{small}.99 each time). ",
+	"The app freezes after the update, and reinstalling it didn't help. ", "Escalated to second line; no engineer is free before {small} March. ",
+	"The customer says the box was \"soaked through\" and has sent {small} photographs. ", "We agreed a credit on next month's bill as a gesture of goodwill. ",
+	"Tried again this afternoon, but it went straight to voicemail.\n\n", "A replacement router should be dispatched once the faulty one is scanned at the depot. ",
+	"Mrs Byrne asked us to ring 087 {phone} after five. ", "{given} {surname} from accounts has approved the adjustment. ",
+	"Confirmation was sent to {given}.{number}@example.org this morning. ", "Aoife would like it delivered to {small} {surname} Road instead. ",
+	"Spoke to {given}, who will look into it and update the ticket. ", "The neighbour, Mr {surname}, signed for it shortly before noon. ",
+}
+
+// prose returns notes of a few sentences each, whose names and numbers seldom come twice.
+func (w *world) prose(size int) (notes []string) {
+	given := strings.Fields("Sarah James Priya Mohammed Chloé Tomasz Grace Daniel Ingrid Carlos Niamh Oliver Fatima Henry Lucía Peter")
+	for size > 0 {
+		note := strings.NewReplacer(
+			"{given}", pick(w, given), "{surname}", w.valueOf(field.LastName), "{small}", fmt.Sprint(2+w.IntN(27)),
+			"{number}", fmt.Sprint(10_000+w.IntN(90_000)), "{phone}", fmt.Sprint(100+w.IntN(900), 1000+w.IntN(9000)),
+		).Replace(pick(w, sentences) + pick(w, sentences))
+		notes, size = append(notes, note), size-len(note)
 	}
-	thousand, _ := json.Marshal(people)
-	for _, c := range []struct{ name, unit, known string }{
-		{"prose", prose, "[]"},
-		{"1000-known", prose, string(thousand)},
-		{"repeated-name", "Aoife ", "[]"},
-		{"repeated-digit", "1 ", "[]"},
-		{"one-word", "a", "[]"},
+	return notes
+}
+
+func BenchmarkText(b *testing.B) {
+	w := &world{Rand: rand.New(rand.NewPCG(1, 2))}
+	prose := func(size int) []string { return []string{strings.Join(w.prose(size), "")} }
+	repeated := func(unit string) func(int) []string {
+		return func(size int) []string { return []string{strings.Repeat(unit, size/len(unit))} }
+	}
+	for _, c := range []struct {
+		name   string
+		notes  func(size int) []string
+		others int
+	}{
+		{"prose", prose, 0},
+		{"short-notes", w.prose, 0},
+		{"1000-known", prose, 1000},
+		{"repeated-name", repeated("Aoife "), 0},
+		{"repeated-digit", repeated("1 "), 0},
+		{"one-word", repeated("a"), 0},
 	} {
 		for _, size := range []int{100 << 10, 1 << 20} {
 			b.Run(fmt.Sprintf("%s/%dKiB", c.name, size>>10), func(b *testing.B) {
-				others := field.Rule{Path: "o[]", Kind: field.PersonName, Person: field.Person{Other: true}, Action: field.Remove}
-				s := subject(note(b, strings.Repeat(c.unit, size/len(c.unit))), answer(b, rules("n: person_name", others), `{"n":"Aoife Byrne","o":`+c.known+`}`))
-				b.SetBytes(int64(size))
-				for b.Loop() {
-					s := s
-					s.Answers = append([]source.Answer(nil), s.Answers...)
-					if released := string(privacy.Context(view, s).JSON()); strings.Contains(released, "Byrne") || strings.Contains(released, privacy.Withheld) {
-						b.Fatal("the text was not cleaned")
-					}
+				people := make([]string, c.others)
+				for i := range people {
+					people[i] = w.valueOf(field.PersonName)
 				}
+				benchmarkRelease(b, c.notes(size), people)
 			})
 		}
+	}
+}
+
+func benchmarkRelease(b *testing.B, notes, people []string) {
+	b.Helper()
+	texts, _ := json.Marshal(notes)
+	names, _ := json.Marshal(people)
+	others := field.Rule{Path: "o[]", Kind: field.PersonName, Person: field.Person{Other: true}, Action: field.Remove}
+	s := subject(answer(b, rules("t[]: text"), `{"t":`+string(texts)+`}`),
+		answer(b, rules("n: person_name, p: phone, d: birth_date", others), `{"n":"Aoife Byrne","p":"+353 87 123 4567","d":"1980-04-03","o":`+string(names)+`}`))
+	s.Answers[0].Source.MaxGuesses = len(texts) // or so many names would have the text withheld
+	b.SetBytes(int64(len(strings.Join(notes, ""))))
+	b.ReportAllocs()
+	var released []byte
+	for b.Loop() {
+		released = privacy.Context(view, s).JSON()
+	}
+	if text := string(released); !strings.Contains(text, `"t":["`) || strings.Contains(text, "Byrne") || strings.Contains(text, privacy.Withheld) {
+		b.Fatal("the text was not cleaned")
 	}
 }

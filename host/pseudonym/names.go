@@ -32,6 +32,9 @@ var (
 	trades = [8]string{"Group", "Holdings", "Industries", "Partners", "Services", "Supplies", "Trading", "Works"}
 )
 
+// SurnameEnds returns the endings of synthetic surnames, by which a detector knows them.
+func SurnameEnds() [16]string { return surnameEnds }
+
 // The tag takes a digest's first five bytes, so the words take later ones.
 func (d digest) givenName() string { return givenNames[d[5]%64] }
 func (d digest) surname() string   { return surnameStarts[d[6]%32] + surnameEnds[d[7]%16] }

@@ -1,4 +1,4 @@
-package consistency
+package lexicon
 
 import (
 	"strings"
@@ -41,26 +41,15 @@ var plan = sync.OnceValue(func() numberingPlan {
 	return p
 })
 
-// callingCode returns the code that an international number begins with. No code is a prefix of another.
-func callingCode(digits string) string {
-	for n := 1; n <= min(3, len(digits)); n++ {
-		if plan().isCode[digits[:n]] {
-			return digits[:n]
-		}
+// CallingCode returns the code that the digits of an international number begin
+// with. No code is a prefix of another, and the unlisted ones have three digits.
+func CallingCode(digits string) string {
+	n := min(1, len(digits))
+	for n < min(3, len(digits)) && !plan().isCode[digits[:n]] {
+		n++
 	}
-	return ""
+	return digits[:n]
 }
 
-// trunkPrefix returns what callers within a country dial before a national number.
-func trunkPrefix(code string) string {
-	switch code {
-	case "1":
-		return "1"
-	case "7", "375", "993":
-		return "8"
-	case "36":
-		return "06"
-	default:
-		return "0"
-	}
-}
+// CallingCodeOf returns the code of a region such as IE, or "".
+func CallingCodeOf(region string) string { return plan().codeOf[strings.ToUpper(region)] }
