@@ -1,26 +1,28 @@
 package guess
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/gobuffalo/flect"
+	"github.com/gertd/go-pluralize"
 
 	"example.com/scrim/host/fold"
 )
 
 var (
-	acronymEnd = regexp.MustCompile(`(\p{Lu})(\p{Lu}\p{Ll}{2})`)
-	hump       = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	word       = regexp.MustCompile(`\p{L}+|\d+`)
-	notInLabel = regexp.MustCompile(`^[^A-Z]+|[^A-Z0-9_]`)
+	acronymEnd = anywhere(`(\p{Lu})(\p{Lu}\p{Ll}{2})`)
+	hump       = anywhere(`(\p{Ll})(\p{Lu})`)
+	word       = anywhere(`\p{L}+|\d+`)
+	notInLabel = anywhere(`^[^A-Z]+|[^A-Z0-9_]`)
 )
+
+var english = sync.OnceValue(pluralize.NewClient)
 
 // split returns the folded words of a name in any case style.
 func split(name string) []string {
-	spaced := hump.ReplaceAllString(acronymEnd.ReplaceAllString(name, "$1 $2"), "$1 $2")
-	return word.FindAllString(fold.Key(spaced), -1)
+	spaced := hump.replace(acronymEnd.replace(name, "$1 $2"), "$1 $2")
+	return word().FindAllString(fold.Key(spaced), -1)
 }
 
 // Words returns the words of a name, folded and in the singular.
@@ -28,7 +30,7 @@ func Words(name string) []string {
 	words := split(name)
 	for i, w := range words {
 		if len(w) > len("sms") || w == "ids" {
-			words[i] = strings.ToLower(flect.Singularize(w))
+			words[i] = english().Singular(w)
 		}
 	}
 	return words
@@ -53,7 +55,7 @@ func withoutPrefix(words []string) []string {
 
 func label(words []string) string {
 	const longest = 56 // leaves room for a number that tells two labels apart
-	text := notInLabel.ReplaceAllString(strings.ToUpper(strings.Join(words, "_")), "")
+	text := notInLabel.replace(strings.ToUpper(strings.Join(words, "_")), "")
 	return strings.Trim(text[:min(len(text), longest)], "_")
 }
 
@@ -61,7 +63,7 @@ func label(words []string) string {
 func Plural(name string) string {
 	words := withoutPrefix(split(name))
 	if last := len(words) - 1; last >= 0 && label(words[last:]) != "" && !strings.HasSuffix(words[last], "en") {
-		words[last] = flect.Pluralize(words[last])
+		words[last] = english().Plural(words[last])
 	}
 	return strings.ToLower(label(words))
 }
@@ -130,12 +132,12 @@ func IsWhollyKnown(name string) bool {
 }
 
 var (
-	dataInName = regexp.MustCompile(`\S@|\d{3}|^\PL*$|^\d|://|.{65}`)
-	codeStyle  = regexp.MustCompile(`^[_$@]?[a-z][A-Za-z0-9_]*$`)
+	dataInName = anywhere(`\S@|\d{3}|^\PL*$|^\d|://|.{65}`)
+	codeStyle  = anywhere(`^[_$@]?[a-z][A-Za-z0-9_]*$`)
 )
 
 // IsData reports whether a member's or a header's name is plainly a value.
-func IsData(name string) bool { return dataInName.MatchString(name) }
+func IsData(name string) bool { return dataInName.matches(name) }
 
 // IsFieldName reports whether a name that came with the data is safe to write down.
 func IsFieldName(name string) bool {
@@ -143,8 +145,8 @@ func IsFieldName(name string) bool {
 		return false
 	}
 	ts := read(name)
-	if ts.has("") && personName.MatchString(name) { // Jo Price
+	if ts.has("") && personName.matches(name) { // Jo Price
 		return !ts.last().is("", "money", "person", "staff", "other", "street", "city", "thing", "neutral", "country")
 	}
-	return codeStyle.MatchString(name) || IsKnown(name)
+	return codeStyle.matches(name) || IsKnown(name)
 }

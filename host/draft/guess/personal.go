@@ -1,7 +1,6 @@
 package guess
 
 import (
-	"regexp"
 	"slices"
 
 	"example.com/scrim/host/field"
@@ -79,7 +78,7 @@ func (e evidence) named(t term) Guess {
 
 func isPlainName(t term) bool { return len(t.text) <= len("nombre") }
 
-var severalLines = regexp.MustCompile(`\pL.*[,\n].*\pL`)
+var severalLines = anywhere(`\pL.*[,\n].*\pL`)
 
 func (e evidence) address(t term) Guess {
 	if t.text == "line" && (e.values.most(number) || !e.heads.has("city", "postcode")) { // an invoice has lines too

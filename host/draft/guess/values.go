@@ -1,7 +1,6 @@
 package guess
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,8 +14,6 @@ const (
 	datePattern  = `(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d))(?:[T ]\d\d?:\d\d[\d:.]*(?: ?(?:[AP]M|Z|UTC|[-+][\d:]+))*)?`
 )
 
-func whole(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)$`) }
-
 var (
 	date       = whole(datePattern + `|\d\d? \pL{3,9},? \d{4}|\pL{3,9} \d\d?,? \d{4}|\d\d:\d\d(?::\d\d)?`)
 	epoch      = whole(`1\d{9}(?:\d{3})?`)
@@ -25,15 +22,15 @@ var (
 	truth      = whole(`(?i)true|false|yes|no|[tfyn01]`)
 	personName = whole(`\p{Lu}[\p{Ll}'’.-][\pL'’.-]*,?(?: (?:\p{Lu}[\pL'’.-]*|van|von|de|der|da|di)){1,3}`)
 
-	anyDate = regexp.MustCompile(`\b` + datePattern + `\b`)
+	anyDate = anywhere(`\b` + datePattern + `\b`)
 	// contact finds what could reach or single out a person, anywhere in a value.
-	contact = regexp.MustCompile(emailPattern + `|\b` + ibanPattern + `\b|` + ipPattern + `|(?:\d[ ()./-]{0,2}){7}`)
+	contact = anywhere(emailPattern + `|\b` + ibanPattern + `\b|` + ipPattern + `|(?:\d[ ()./-]{0,2}){7}`)
 )
 
 // shapes are the values that give their kind away. The first that fits wins.
 var shapes = []struct {
 	kind    field.Kind
-	pattern *regexp.Regexp
+	pattern pattern
 }{
 	{field.Email, whole(emailPattern)},
 	{field.GovernmentID, whole(`\d{3}-\d\d-\d{4}|[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]`)},
@@ -56,14 +53,14 @@ func newSample(values []string) (s sample) {
 }
 
 // all is true of an empty sample, and most is not.
-func (s sample) all(pattern *regexp.Regexp) bool {
-	return !slices.ContainsFunc(s, func(value string) bool { return !pattern.MatchString(value) })
+func (s sample) all(p pattern) bool {
+	return !slices.ContainsFunc(s, func(value string) bool { return !p.matches(value) })
 }
 
-func (s sample) most(pattern *regexp.Regexp) bool {
+func (s sample) most(p pattern) bool {
 	var hits, misses int
 	for _, value := range s {
-		if pattern.MatchString(value) {
+		if p.matches(value) {
 			hits++
 		} else {
 			misses++
@@ -94,14 +91,14 @@ func (s sample) shape() field.Kind {
 
 func (s sample) holdsContact() bool {
 	return slices.ContainsFunc(s, func(value string) bool {
-		return strings.ContainsAny(value, "@0123456789") && contact.MatchString(value) &&
-			contact.MatchString(anyDate.ReplaceAllString(value, "_"))
+		return strings.ContainsAny(value, "@0123456789") && contact.matches(value) &&
+			contact.matches(anyDate.replace(value, "_"))
 	})
 }
 
 // holdsNames goes by shape, which "In Progress" shares, so it lets off values made of known words.
 func (s sample) holdsNames() bool {
-	names := slices.DeleteFunc(s.distinct(), func(value string) bool { return !personName.MatchString(value) || IsKnown(value) })
+	names := slices.DeleteFunc(s.distinct(), func(value string) bool { return !personName.matches(value) || IsKnown(value) })
 	return 4*len(names) > len(s.distinct())
 }
 
