@@ -4,17 +4,11 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"example.com/scrim/host/record"
 )
 
-const (
-	maxIDLength = 256
-	maxIssues   = 8
-)
+const maxIssues = 8
 
 // issue is one thing wrong with the arguments.
 type issue struct {
@@ -93,16 +87,4 @@ func (c *call) entityType(a *arguments) (e *entity) {
 		return ""
 	})
 	return e
-}
-
-func checkID(id string) (code string) {
-	switch {
-	case strings.TrimSpace(id) == "":
-		return "EMPTY"
-	case utf8.RuneCountInString(id) > maxIDLength:
-		return "TOO_LONG"
-	case strings.ContainsFunc(id, unicode.IsControl):
-		return "CONTROL_CHARACTER"
-	}
-	return ""
 }

@@ -85,10 +85,8 @@ func (c *call) readFinding(a *arguments) (f finding) {
 // search finds a named search among the sources that the caller may search.
 func (c *call) search(e *entity, name string) (*source.Source, *search.Spec) {
 	for _, s := range e.sources {
-		for _, spec := range s.Searches {
-			if spec.Name == name && c.rights.CanRead(access.FindSubjects, s.Name) {
-				return s, spec
-			}
+		if spec := search.Named(s.Searches, name); spec != nil && c.rights.CanRead(access.FindSubjects, s.Name) {
+			return s, spec
 		}
 	}
 	return nil, nil

@@ -27,7 +27,7 @@ func TestAMisbehavingGuestLeavesTheOthersAnswering(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	healthy, _ := open(stubs...)
+	healthy := open(t, stubs...)
 	defer healthy.Close()
 	healthy.Call(t.Context(), access.Development(), contextTool, []byte(subject123)) // waits for them to compile
 
@@ -59,9 +59,10 @@ func start(t *testing.T, engine *sandbox.Engine, guest guests.Guest) *source.Sou
 
 func besideStubs(t *testing.T, guest guests.Guest, unruly *source.Source, stubs []*source.Source) {
 	t.Helper()
-	g, log := open(append([]*source.Source{unruly}, stubs...)...)
+	g := open(t, append([]*source.Source{unruly}, stubs...)...)
 	caller := access.Development()
-	alias := key.Scope(caller.Tenant, caller.Case).Source
+	log := &g.log
+	alias := keys.Current().Pseudonyms.Scope(caller.Tenant, caller.Case).Source
 
 	// The second call shows what the first left behind.
 	for _, id := range []string{"456", "123"} {

@@ -16,10 +16,7 @@ var schemaText string
 var schemaTemplates = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(schemaText)) })
 
 // schemas is what the templates are filled with. Entity types are labels, so they need no escaping.
-type schemas struct {
-	EntityTypes []string
-	MaxIDLength int
-}
+type schemas struct{ EntityTypes []string }
 
 func (s schemas) named(name string) json.RawMessage {
 	var schema bytes.Buffer

@@ -8,6 +8,7 @@ import (
 	"example.com/scrim/host/ledger"
 	"example.com/scrim/host/privacy"
 	"example.com/scrim/host/pseudonym"
+	"example.com/scrim/host/search"
 	"example.com/scrim/host/source"
 )
 
@@ -17,7 +18,7 @@ type releaseFunc func(privacy.View, privacy.Subject) privacy.Released
 // aboutSubject makes a tool that takes an entity type and a subject.
 func aboutSubject(release releaseFunc) toolFunc {
 	return func(c *call, a *arguments) (privacy.Released, *refusal) {
-		e, given := c.entityType(a), a.text("subjectId", checkID)
+		e, given := c.entityType(a), a.text("subjectId", search.CheckText)
 		if refused := a.refusal(); refused != nil {
 			return privacy.Released{}, refused
 		}
@@ -78,7 +79,7 @@ func (c *call) identify(e *entity, given string) (id string, known bool, _ *refu
 		if err != nil {
 			return "", false, c.caseRefusal(err)
 		}
-		if known = found && subject.Entity == e.name && checkID(subject.ID) == ""; known {
+		if known = found && subject.Entity == e.name && search.CheckText(subject.ID) == ""; known {
 			id = subject.ID
 		}
 	} else if known = c.rights.CanLookUp(e.name); !known {

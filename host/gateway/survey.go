@@ -6,6 +6,7 @@ import (
 
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/field"
+	"example.com/scrim/host/search"
 	"example.com/scrim/host/source"
 )
 
@@ -23,7 +24,7 @@ func (g *Gateway) Survey(ctx context.Context, tenant string, subject access.Subj
 	switch {
 	case g.current.Load().entity(tenant, subject.Entity) == nil:
 		return nil, errors.New("no source has the subject's entity type")
-	case checkID(subject.ID) != "":
+	case search.CheckText(subject.ID) != "":
 		return nil, errors.New("the subject's id is empty, too long, or holds a control character")
 	}
 	caller := access.Development()

@@ -31,7 +31,7 @@ const (
 
 // describeTools returns the two tools that are always offered, and the others that are named.
 func describeTools(entityTypes, named []string) []Tool {
-	s := schemas{EntityTypes: entityTypes, MaxIDLength: maxIDLength}
+	s := schemas{EntityTypes: entityTypes}
 	tools := []Tool{
 		{
 			Name:  "get_entity_context",

@@ -96,7 +96,7 @@ func (v View) appendFields(fields []describedField, s *source.Source) []describe
 func describeSearch(spec *search.Spec) describedSearch {
 	described := describedSearch{spec.Name, spec.Description, []describedParameter{}}
 	for _, p := range spec.Parameters {
-		described.Parameters = append(described.Parameters, describedParameter{p.Name, string(p.Type), p.Description, p.Values, p.Min, p.Max})
+		described.Parameters = append(described.Parameters, describedParameter{p.Name, p.Type, p.Description, p.Values, p.Min, p.Max})
 	}
 	return described
 }

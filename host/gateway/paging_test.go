@@ -1,0 +1,102 @@
+package gateway_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/scrim/host/fault"
+	"example.com/scrim/host/field"
+	"example.com/scrim/host/gateway"
+	"example.com/scrim/host/search"
+	"example.com/scrim/host/source"
+	"example.com/scrim/sdk/abi"
+)
+
+// numbered has the records 1 to count, and gives as many as it is asked for.
+func numbered(count int, rest string) pluginFunc {
+	return func(request abi.FetchRequest) (string, error) {
+		var records []string
+		for n := range min(request.Limit, count) {
+			records = append(records, fmt.Sprintf(`{"n":%d%s}`, n+1, rest))
+		}
+		return fmt.Sprintf(`{"records":[%s],"more":%t}`, strings.Join(records, ","), count > request.Limit), nil
+	}
+}
+
+func TestACursorGivesTheRestOfAList(t *testing.T) {
+	n := field.Rule{Path: "n", Kind: field.Public}
+	tickets := extra(t, numbered(5, `,"note":"Mrs Okonkwo rang"`), n, field.Rule{Path: "note", Kind: field.Text})
+	tickets.Name, tickets.List = "tickets", &source.List{Name: "tickets", Max: 2}
+	replies := extra(t, numbered(5, ""), n)
+	on, _ := field.ParsePath("n")
+	replies.Name, replies.List = "replies", &source.List{Name: "replies", Max: 2, Under: tickets, On: on, ParentOn: on}
+	h := open(t, tickets, replies, extra(t, says(`{"records":[{"name":"Ada Okonkwo"}]}`), field.Rule{Path: "name", Kind: field.PersonName}))
+
+	first := h.customer(agent("reader", "lookup"), "1")
+	name := keys.Current().Pseudonyms.Scope("default", "C-1").Person("CUSTOMER", "1")
+	for list, each := range map[string]string{"tickets": `"note":"Mrs ` + name + ` rang","replies":[{"n":`, "tickets[].replies": `{"n":`} {
+		var got []int
+		for cursor := first.Truncated[list].Cursor; cursor != ""; {
+			page := h.call(agent("reader"), "get_entity_list", `{"cursor":%q}`, cursor)
+			if strings.Count(page.text, each) != len(page.Records) {
+				t.Error(page.text)
+			}
+			for _, record := range page.Records {
+				got = append(got, record.N)
+			}
+			cursor = page.Cursor
+		}
+		if !slices.Equal(got, []int{3, 4, 5}) {
+			t.Errorf("%s: the pages hold %v", list, got)
+		}
+	}
+
+	cursor, elsewhere := first.Truncated["tickets"].Cursor, agent("reader")
+	elsewhere.Case = "C-2"
+	h.want(h.call(elsewhere, "get_entity_list", `{"cursor":%q}`, cursor), `"records":[]}`)
+	h.want(h.call(agent("narrow"), "get_entity_list", `{"cursor":%q}`, cursor), "NOT_PERMITTED")
+	h.want(h.call(agent("reader"), "get_entity_list", `{"cursor":"x"}`), "BAD_CURSOR")
+	tickets.Plugin = pluginFunc(func(abi.FetchRequest) (string, error) { return "", fault.TimedOut })
+	h.want(h.call(agent("reader"), "get_entity_list", `{"cursor":%q}`, cursor), "SOURCES_UNAVAILABLE")
+}
+
+func searchable(t *testing.T, count, budget int) *harness {
+	t.Helper()
+	s := extra(t, numbered(count, ""))
+	id, _ := field.ParsePath("n")
+	s.Searches = []*search.Spec{{Name: "overdue", ID: id, PageSize: 2, MaxResults: 100, Parameters: []search.Parameter{{Name: "days", Type: "integer", Probes: "due"}}}}
+	return openSetup(t, gateway.Setup{Sources: []*source.Source{s}, Limits: gateway.Limits{SubjectsPerCase: budget}})
+}
+
+const overdue = `{"entityType":"CUSTOMER","search":"overdue","parameters":{"days":%v}%s}`
+
+func TestASearchGivesPagesOfUsablePseudonyms(t *testing.T) {
+	h := searchable(t, 3, 0)
+	h.want(h.call(agent("reader"), "describe_entity_model", `{}`), `"searches":[{"name":"overdue","parameters":[{"name":"days","type":"integer"}]}]`)
+	first := h.call(agent("reader"), "find_subjects", overdue, 30, "")
+	next := `,"cursor":"` + first.Cursor + `"`
+	second := h.call(agent("reader"), "find_subjects", overdue, 30, next)
+	if len(first.Subjects) != 2 || len(second.Subjects) != 1 || second.Cursor != "" || !slices.Equal(h.trail.records[1].Subjects, first.Subjects) {
+		t.Fatalf("%s\n%s\n%+v", first.text, second.text, h.trail.records)
+	}
+	h.Sources()[0].Plugin = says(`{"records":[{}]}`)
+	h.want(h.customer(agent("reader"), second.Subjects[0]), `"subject":"`+second.Subjects[0])
+
+	h.want(h.call(agent("reader"), "find_subjects", overdue, 31, next), "BAD_CURSOR")
+	h.want(h.call(agent("reader"), "find_subjects", overdue, `"Ann"`, ""), `"path":"parameters.days"}]}}`)
+	h.want(h.call(agent("reader"), "find_subjects", `{"entityType":"CUSTOMER","search":"Ann"}`), "UNKNOWN_SEARCH")
+}
+
+func TestSearchesSpendTheBudget(t *testing.T) {
+	h := searchable(t, 0, 2)
+	for _, step := range []struct {
+		days int
+		want string
+	}{{1, `"subjects":[]`}, {2, `"subjects":[]`}, {3, "BUDGET_EXHAUSTED"}, {1, `"subjects":[]`}} {
+		h.want(h.call(agent("reader"), "find_subjects", overdue, step.days, ""), step.want)
+	}
+	h = searchable(t, 2, 2)
+	h.want(h.call(agent("reader"), "find_subjects", overdue, 1, ""), "BUDGET_EXHAUSTED")
+}
