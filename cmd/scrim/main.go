@@ -26,18 +26,21 @@ Example:
 	scrim call --demo get_entity_context entityType=CUSTOMER subjectId=123`
 
 type commands struct {
-	Demo    demoCommand    `cmd:"" help:"Serve MCP on stdio over three built-in sample sources."`
-	Init    initCommand    `cmd:"" help:"Draft scrim.yaml from a database, a data file or a sample reply."`
-	Check   checkCommand   `cmd:"" help:"Test a configuration, and show what becomes of each field."`
-	Serve   serveCommand   `cmd:"" help:"Serve MCP over the configured sources."`
-	Call    callCommand    `cmd:"" help:"Call one tool and print its result."`
-	Token   tokenCommand   `cmd:"" help:"Issue tokens without an identity provider."`
-	Audit   auditCommand   `cmd:"" help:"Verify and export the audit trail."`
-	Key     keyCommand     `cmd:"" help:"Rotate the generated key."`
-	Backup  backupCommand  `cmd:"" help:"Copy the state folder while it is in use."`
-	Plugin  pluginCommand  `cmd:"" help:"Write, test, inspect and publish plugins."`
-	Schema  schemaCommand  `cmd:"" help:"Print the JSON Schema of the configuration, for editors."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Demo       demoCommand       `cmd:"" help:"Serve MCP on stdio over three built-in sample sources."`
+	Init       initCommand       `cmd:"" help:"Draft scrim.yaml from a database, a data file or a sample reply."`
+	Check      checkCommand      `cmd:"" help:"Test a configuration, and show what becomes of each field."`
+	Serve      serveCommand      `cmd:"" help:"Serve MCP over the configured sources."`
+	Call       callCommand       `cmd:"" help:"Call one tool and print its result."`
+	Connect    connectCommand    `cmd:"" help:"Bridge a stdio client to a protected server."`
+	Token      tokenCommand      `cmd:"" help:"Issue tokens without an identity provider."`
+	Reidentify reidentifyCommand `cmd:"" help:"Find out whom a pseudonym stands for, if a second person approves."`
+	Case       caseCommand       `cmd:"" help:"List and close cases."`
+	Audit      auditCommand      `cmd:"" help:"Verify and export the audit trail."`
+	Key        keyCommand        `cmd:"" help:"Rotate the generated key."`
+	Backup     backupCommand     `cmd:"" help:"Copy the state folder while it is in use."`
+	Plugin     pluginCommand     `cmd:"" help:"Write, test, inspect and publish plugins."`
+	Schema     schemaCommand     `cmd:"" help:"Print the JSON Schema of the configuration, for editors."`
+	Version    versionCommand    `cmd:"" help:"Print the version."`
 }
 
 func main() {

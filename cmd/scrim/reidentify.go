@@ -1,0 +1,162 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"math"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"example.com/scrim/host/inspect"
+	"example.com/scrim/host/operator"
+)
+
+type reidentifyCommand struct {
+	Request reidentifyRequestCommand `cmd:"" help:"Ask whom a pseudonym stands for, and print the request's id."`
+	List    reidentifyListCommand    `cmd:"" help:"List requests: your own, or all if you may approve."`
+	Approve reidentifyApproveCommand `cmd:"" help:"Approve somebody else's request."`
+	Reject  reidentifyRejectCommand  `cmd:"" help:"Reject somebody else's request."`
+	Reveal  reidentifyRevealCommand  `cmd:"" help:"Print the answer to your approved request, once."`
+}
+
+func (reidentifyCommand) Help() string {
+	return `One person asks, another approves, and the first gets the answer once. Each needs an operator's token in SCRIM_TOKEN.
+
+Example:
+
+	scrim reidentify request --case CASE-7 --reason "Refund agreed in ticket 4411" SUBJ-0VYFHPY9`
+}
+
+type reidentifyRequestCommand struct {
+	operatorFlags
+	Case      string `required:"" placeholder:"CASE" help:"The case in which the pseudonym was given."`
+	Reason    string `required:"" placeholder:"TEXT" help:"Why, for the approver: up to 1,000 characters."`
+	Pseudonym string `arg:"" help:"The pseudonym, such as SUBJ-0VYFHPY9."`
+}
+
+func (reidentifyRequestCommand) Help() string {
+	return `It needs REIDENTIFY. The request expires after 24 hours.
+
+Example:
+
+	scrim reidentify request --case CASE-7 --reason "Refund agreed in ticket 4411" SUBJ-0VYFHPY9`
+}
+
+func (c reidentifyRequestCommand) Run(ctx context.Context, log *slog.Logger) error {
+	question := operator.Question{Case: strings.TrimSpace(c.Case), Subject: strings.ToUpper(strings.TrimSpace(c.Pseudonym))}
+	return c.with(ctx, log, "scrim reidentify request", func(client operator.Client) error {
+		r, err := client.Ask(ctx, question, c.Reason)
+		if err != nil {
+			return err
+		}
+		return printRows([]string{r.ID})
+	})
+}
+
+type reidentifyListCommand struct{ operatorFlags }
+
+func (reidentifyListCommand) Help() string {
+	return `Example:
+
+	scrim reidentify list --url https://scrim.example.com`
+}
+
+func (c reidentifyListCommand) Run(ctx context.Context, log *slog.Logger) error {
+	return c.with(ctx, log, "scrim reidentify list", func(client operator.Client) error {
+		requests, err := client.Requests(ctx)
+		if err != nil {
+			return err
+		}
+		return printRequests(requests...)
+	})
+}
+
+// requestArgument is embedded by the commands that act on one request.
+type requestArgument struct {
+	operatorFlags
+	Request string `arg:"" help:"The request's id."`
+}
+
+func (a requestArgument) id() string { return strings.ToLower(strings.TrimSpace(a.Request)) }
+
+func (a requestArgument) decide(ctx context.Context, log *slog.Logger, command string, how func(operator.Client, context.Context, string) (operator.Request, error)) error {
+	return a.with(ctx, log, command, func(client operator.Client) error {
+		r, err := how(client, ctx, a.id())
+		if err != nil {
+			return err
+		}
+		return printRequests(r)
+	})
+}
+
+type reidentifyApproveCommand struct{ requestArgument }
+
+func (reidentifyApproveCommand) Help() string {
+	return `It needs APPROVE_REIDENTIFICATION, and does not show you the answer.
+
+Example:
+
+	scrim reidentify approve 019b7c1e-52a0-7c3e-9f4b-6d1a0e8b2c57`
+}
+
+func (c reidentifyApproveCommand) Run(ctx context.Context, log *slog.Logger) error {
+	return c.decide(ctx, log, "scrim reidentify approve", operator.Client.Approve)
+}
+
+type reidentifyRejectCommand struct{ requestArgument }
+
+func (reidentifyRejectCommand) Help() string {
+	return `It needs APPROVE_REIDENTIFICATION.
+
+Example:
+
+	scrim reidentify reject 019b7c1e-52a0-7c3e-9f4b-6d1a0e8b2c57`
+}
+
+func (c reidentifyRejectCommand) Run(ctx context.Context, log *slog.Logger) error {
+	return c.decide(ctx, log, "scrim reidentify reject", operator.Client.Reject)
+}
+
+type reidentifyRevealCommand struct{ requestArgument }
+
+func (reidentifyRevealCommand) Help() string {
+	return `It prints TYPE:ID, and spends the approval.
+
+Example:
+
+	scrim reidentify reveal 019b7c1e-52a0-7c3e-9f4b-6d1a0e8b2c57`
+}
+
+func (c reidentifyRevealCommand) Run(ctx context.Context, log *slog.Logger) error {
+	return c.with(ctx, log, "scrim reidentify reveal", func(client operator.Client) error {
+		who, err := client.Reveal(ctx, c.id())
+		if err != nil {
+			return err
+		}
+		return printRows([]string{who.EntityType + ":" + who.ID})
+	})
+}
+
+func printRequests(requests ...operator.Request) error {
+	rows := [][]string{{"ID", "STATUS", "CASE", "SUBJECT", "REQUESTER", "DECIDER", "EXPIRES", "REASON"}}
+	for _, r := range requests {
+		rows = append(rows, []string{r.ID, string(r.Status), r.Act.Case, r.Act.Subject, r.Requester, r.Decider, r.Expires.Format(time.RFC3339), r.Reason})
+	}
+	return printRows(rows...)
+}
+
+// printRows aligns the cells, escaped so that none can act on a terminal or pass for another row.
+func printRows(rows ...[]string) error {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = inspect.Escape(cmp.Or(cell, "-"), math.MaxInt)
+		}
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	return table.Flush()
+}

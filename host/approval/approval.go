@@ -1,0 +1,149 @@
+// Package approval makes an act wait for a second person. One principal asks and
+// gives a reason, another of the same tenant decides, and the first may then act
+// once, on whichever replica.
+package approval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+
+	"example.com/scrim/host/access"
+	"example.com/scrim/host/state"
+	"example.com/scrim/host/store"
+)
+
+// MaxReason is the most characters in a reason.
+const MaxReason = 1000
+
+// Status is how far a request has come.
+type Status string
+
+// The statuses. A request that is Pending or Approved at its expiry becomes Expired.
+const (
+	Pending  Status = "PENDING"
+	Approved Status = "APPROVED"
+	Rejected Status = "REJECTED"
+	Used     Status = "USED"
+	Expired  Status = "EXPIRED"
+)
+
+// Why a step is refused.
+var (
+	ErrReason       = fmt.Errorf("a reason is needed: text of up to %d characters", MaxReason)
+	ErrUnknown      = errors.New("there is no such request")
+	ErrOwnRequest   = errors.New("a request needs somebody else's decision")
+	ErrNotRequester = errors.New("only the person who made the request can use it")
+	ErrPending      = errors.New("the request has not been approved yet")
+	ErrApproved     = errors.New("the request has been approved already")
+	ErrRejected     = errors.New("the request has been rejected")
+	ErrUsed         = errors.New("the approval has been used")
+	ErrExpired      = errors.New("the request has expired")
+)
+
+// refusals says why a request with some status cannot take a step that needs another.
+var refusals = map[Status]error{Pending: ErrPending, Approved: ErrApproved, Rejected: ErrRejected, Used: ErrUsed, Expired: ErrExpired}
+
+// Request is somebody's wish to do an Act.
+type Request[Act any] struct {
+	ID        string `json:"id"`
+	Status    Status `json:"status"`
+	Act       Act    `json:"act"`
+	Requester string `json:"requester"`
+	// Reason is free text. It may name a person, so it belongs in no log, and must be escaped where it is shown.
+	Reason    string    `json:"reason"`
+	Decider   string    `json:"decider,omitempty"`
+	Requested time.Time `json:"requested"`
+	Expires   time.Time `json:"expires"`
+}
+
+// Desk holds the requests for one kind of act, which is stored as JSON. It knows
+// nothing of capabilities or of the audit trail: both are its caller's business.
+type Desk[Act any] struct {
+	db       *store.DB
+	keys     *state.Keyring
+	kind     string
+	lifetime time.Duration
+	now      func() time.Time
+}
+
+// NewDesk returns the desk of a kind, whose requests must be approved and used within lifetime.
+func NewDesk[Act any](db *store.DB, keys *state.Keyring, kind string, lifetime time.Duration) *Desk[Act] {
+	return &Desk[Act]{db, keys, kind, lifetime, time.Now}
+}
+
+// Ask stores a new request.
+func (d *Desk[Act]) Ask(ctx context.Context, by access.Caller, act Act, reason string) (Request[Act], error) {
+	if strings.TrimSpace(reason) == "" || !utf8.ValidString(reason) || utf8.RuneCountInString(reason) > MaxReason {
+		return Request[Act]{}, ErrReason
+	}
+	// Version 7 sorts by time, which gives List its order.
+	id, err := uuid.NewV7()
+	if err != nil {
+		return Request[Act]{}, err
+	}
+	now := d.now().UTC().Truncate(time.Second)
+	r := Request[Act]{ID: id.String(), Status: Pending, Act: act, Requester: by.Principal, Reason: reason, Requested: now, Expires: now.Add(d.lifetime)}
+	return r, d.insert(ctx, by.Tenant, r)
+}
+
+// Approve lets the requester go ahead.
+func (d *Desk[Act]) Approve(ctx context.Context, by access.Caller, id string) (Request[Act], error) {
+	return d.decide(ctx, by, id, Approved)
+}
+
+// Reject ends a request that nobody has decided.
+func (d *Desk[Act]) Reject(ctx context.Context, by access.Caller, id string) (Request[Act], error) {
+	return d.decide(ctx, by, id, Rejected)
+}
+
+func (d *Desk[Act]) decide(ctx context.Context, by access.Caller, id string, decision Status) (Request[Act], error) {
+	return d.advance(ctx, by.Tenant, id, Pending, func(r *Request[Act]) error {
+		// Some issuers take a name in whatever case it was typed.
+		if strings.EqualFold(r.Requester, by.Principal) {
+			return ErrOwnRequest
+		}
+		r.Status, r.Decider = decision, by.Principal
+		return nil
+	})
+}
+
+// Use spends an approval. Of all the calls that are ever made for it, at most one succeeds.
+func (d *Desk[Act]) Use(ctx context.Context, by access.Caller, id string) (Request[Act], error) {
+	return d.advance(ctx, by.Tenant, id, Approved, func(r *Request[Act]) error {
+		if r.Requester != by.Principal {
+			return ErrNotRequester
+		}
+		r.Status = Used
+		return nil
+	})
+}
+
+// advance takes a step from one status. A status is never returned to, so the
+// loser of a race is refused on its second round.
+func (d *Desk[Act]) advance(ctx context.Context, tenant, id string, from Status, step func(*Request[Act]) error) (Request[Act], error) {
+	for range 2 {
+		r, err := d.Get(ctx, tenant, id)
+		if err != nil {
+			return Request[Act]{}, err
+		}
+		found := r.Status
+		if err := step(&r); err != nil {
+			return Request[Act]{}, err
+		}
+		if found != from {
+			return Request[Act]{}, refusals[found]
+		}
+		if replaced, err := d.replace(ctx, tenant, from, r); err != nil {
+			return Request[Act]{}, err
+		} else if replaced {
+			return r, nil
+		}
+	}
+	return Request[Act]{}, errAltered
+}

@@ -1,0 +1,112 @@
+package casebook
+
+import (
+	"database/sql"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/scrim/host/access"
+	"example.com/scrim/host/config"
+	"example.com/scrim/host/secret"
+	"example.com/scrim/host/state"
+	"example.com/scrim/host/store"
+	"example.com/scrim/internal/dbtest"
+)
+
+var alice = access.Caller{Principal: "alice", Tenant: "acme", Case: "CASE-1"}
+
+func customer(n int) access.Subject { return access.Subject{Entity: "CUSTOMER", ID: strconv.Itoa(n)} }
+
+func secretFile(tb testing.TB, content string) secret.Ref {
+	tb.Helper()
+	path := filepath.Join(tb.TempDir(), "secret")
+	check(tb, os.WriteFile(path, []byte(content), 0o600))
+	return secret.Ref{File: path}
+}
+
+func onSQLite(tb testing.TB) *config.Config {
+	tb.Helper()
+	return &config.Config{State: config.State{Folder: tb.TempDir()}, Key: secretFile(tb, strings.Repeat("5c", 16)+strings.Repeat("a7", 16))}
+}
+
+func onEachDatabase(t *testing.T, test func(*testing.T, *config.Config)) {
+	t.Helper()
+	t.Parallel()
+	t.Run("sqlite", func(t *testing.T) { test(t, onSQLite(t)) })
+	t.Run("postgres", func(t *testing.T) {
+		c := onSQLite(t)
+		c.State = config.State{Postgres: secretFile(t, dbtest.Postgres(t, ""))}
+		test(t, c)
+	})
+}
+
+// replica returns a book with connections and caches of its own, as another process has.
+func replica(tb testing.TB, c *config.Config) *Book {
+	tb.Helper()
+	keys, err := state.Keys(c)
+	check(tb, err)
+	db, err := store.Open(tb.Context(), c)
+	check(tb, err)
+	b := New(db, keys, c.Cases, slog.New(slog.DiscardHandler))
+	tb.Cleanup(func() { _, _ = b.Close(), db.Close() })
+	return b
+}
+
+// stopClock makes the book's time move only by the function that it returns.
+func stopClock(b *Book) (advance func(time.Duration)) {
+	now := time.Now()
+	b.now = func() time.Time { return now }
+	return func(d time.Duration) { now = now.Add(d) }
+}
+
+func open(tb testing.TB, b *Book, caller access.Caller) *Case {
+	tb.Helper()
+	c, err := b.Open(tb.Context(), caller)
+	check(tb, err)
+	return c
+}
+
+func count(t *testing.T, b *Book, table string) (n int) {
+	t.Helper()
+	check(t, b.db.Read(t.Context(), func(tx *sql.Tx) error { return tx.QueryRow(`SELECT count(*) FROM ` + table).Scan(&n) }))
+	return n
+}
+
+func execute(t *testing.T, b *Book, statement string, args ...any) {
+	t.Helper()
+	check(t, b.db.Write(t.Context(), func(tx *sql.Tx) error {
+		_, err := tx.Exec(statement, args...)
+		return err
+	}))
+}
+
+func pseudonymOf(c *Case, s access.Subject) string { return c.Scope().Subject(s.Entity, s.ID) }
+
+// wantResolved takes the zero Subject for a pseudonym that must be unknown.
+func wantResolved(t *testing.T, c *Case, pseudonym string, want access.Subject) {
+	t.Helper()
+	got, found, err := c.Resolve(t.Context(), pseudonym)
+	if err != nil || got != want || found != (want != access.Subject{}) {
+		t.Fatalf("Resolve(%s) = %v, %v, %v; want %v", pseudonym, got, found, err, want)
+	}
+}
+
+func check(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func wantError(t *testing.T, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Fatalf("got the error %v, want %v", got, want)
+	}
+}
