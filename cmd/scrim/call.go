@@ -12,14 +12,16 @@ import (
 	"strings"
 
 	"example.com/scrim/host/access"
+	"example.com/scrim/host/bridge"
 	"example.com/scrim/host/gateway"
 )
 
 type callCommand struct {
 	Demo      bool     `help:"Use the sample sources of 'scrim demo'."`
 	Config    string   `placeholder:"FILE" help:"Use this configuration (default: scrim.yaml). Needs mode: development."`
+	URL       string   `placeholder:"URL" help:"Ask this server, with the agent's token in SCRIM_TOKEN."`
 	Tool      string   `arg:"" help:"The tool to call."`
-	Arguments []string `arg:"" optional:"" name:"name=value" help:"The tool's arguments. Each value is a string."`
+	Arguments []string `arg:"" optional:"" name:"name=value" help:"The tool's arguments. Each value is a string; name.key=value puts one in an object."`
 }
 
 func (callCommand) Help() string {
@@ -27,22 +29,38 @@ func (callCommand) Help() string {
 
 Example:
 
-	scrim call --demo get_entity_context entityType=CUSTOMER subjectId=123`
+	scrim call --demo get_entity_context entityType=CUSTOMER subjectId=123
+	scrim call --url https://scrim.example.com find_subjects search=by_order parameters.number=1042`
 }
 
 func (c callCommand) Run(ctx context.Context, log *slog.Logger) error {
-	if c.Demo && c.Config != "" {
-		return callUsage("--demo and --config exclude each other")
+	if c.Demo && c.Config != "" || c.URL != "" && (c.Demo || c.Config != "") {
+		return callUsage("--demo, --config and --url exclude each other")
 	}
 	arguments, err := encodeArguments(c.Arguments)
 	if err != nil {
 		return err
+	}
+	if c.URL != "" {
+		return c.callServer(ctx, arguments)
 	}
 	g, err := c.open(ctx, log)
 	if err != nil {
 		return err
 	}
 	return errors.Join(c.call(ctx, g, arguments), g.Close())
+}
+
+func (c callCommand) callServer(ctx context.Context, arguments []byte) error {
+	client, err := bridge.NewClient(c.URL)
+	if err != nil {
+		return err
+	}
+	reply, err := client.Call(ctx, c.Tool, arguments)
+	if err != nil && ctx.Err() == nil {
+		return err
+	}
+	return printReply(ctx, reply)
 }
 
 func (c callCommand) open(ctx context.Context, log *slog.Logger) (*gateway.Gateway, error) {
@@ -61,10 +79,14 @@ func (c callCommand) call(ctx context.Context, g *gateway.Gateway, arguments []b
 	for _, tool := range g.Tools() {
 		tools = append(tools, tool.Name)
 	}
+	reply := g.Call(ctx, access.Development(), c.Tool, arguments) // whatever the tool, so that it is audited
 	if !slices.Contains(tools, c.Tool) {
 		return callUsage("<tool> must be one of " + strings.Join(tools, ", "))
 	}
-	reply := g.Call(ctx, access.Development(), c.Tool, arguments)
+	return printReply(ctx, reply)
+}
+
+func printReply(ctx context.Context, reply gateway.Reply) error {
 	if ctx.Err() != nil {
 		return errors.New("interrupted")
 	}
@@ -81,18 +103,27 @@ func (c callCommand) call(ctx context.Context, g *gateway.Gateway, arguments []b
 	return nil
 }
 
-// encodeArguments turns name=value pairs into a JSON object.
+// encodeArguments turns name=value and name.key=value pairs into a JSON object.
 func encodeArguments(pairs []string) ([]byte, error) {
-	arguments := make(map[string]string, len(pairs))
+	arguments := make(map[string]any, len(pairs))
 	for i, pair := range pairs {
-		name, value, ok := strings.Cut(pair, "=")
-		if !ok || name == "" {
+		path, value, ok := strings.Cut(pair, "=")
+		name, key, nested := strings.Cut(path, ".")
+		if !ok || name == "" || nested && key == "" {
 			return nil, callUsage(fmt.Sprintf("the tool's argument %d is not of the form name=value", i+1))
 		}
-		if _, repeated := arguments[name]; repeated {
+		object, member := arguments, name
+		if nested {
+			if arguments[name] == nil {
+				arguments[name] = map[string]any{}
+			}
+			object, _ = arguments[name].(map[string]any) // nil if the name has a string
+			member = key
+		}
+		if object == nil || object[member] != nil {
 			return nil, callUsage(fmt.Sprintf("the tool's argument %d repeats an earlier name", i+1))
 		}
-		arguments[name] = value
+		object[member] = value
 	}
 	return json.Marshal(arguments)
 }

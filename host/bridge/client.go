@@ -4,7 +4,6 @@ package bridge
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,10 +27,8 @@ const (
 
 // Client sends requests to one server, with one token.
 type Client struct {
-	// HTTP adds the token to each request.
-	HTTP *http.Client
-	// Base is what /mcp and /v1/ follow.
-	Base *url.URL
+	base, authorization string
+	http                *http.Client
 }
 
 var bearerToken = regexp.MustCompile(`^[\w.~+/-]+=*$`)
@@ -61,43 +58,47 @@ func NewClient(address string) (*Client, error) {
 	if server.Scheme == "http" {
 		transport.Proxy = nil
 	}
-	server.Path, server.RawPath = cmp.Or(strings.TrimSuffix(strings.TrimRight(server.Path, "/"), "/mcp"), "/"), ""
-	return &Client{Base: server, HTTP: &http.Client{
-		Transport:     bearer{transport, "Bearer " + token},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}, nil
+	return &Client{
+		base:          strings.TrimSuffix(strings.TrimRight(server.String(), "/"), "/mcp"),
+		authorization: "Bearer " + token,
+		http: &http.Client{
+			Transport:     transport,
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}, nil
 }
 
-type bearer struct {
-	next          http.RoundTripper
-	authorization string
+// Response is what the server answered.
+type Response struct {
+	Status int
+	Body   []byte
 }
 
-func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", b.authorization)
-	return b.next.RoundTrip(request)
+// Do sends a request with a JSON body, or none, to a path such as /v1/cases.
+// It fails only if no whole answer comes.
+func (c *Client) Do(ctx context.Context, method, path string, body []byte) (Response, error) {
+	return c.do(ctx, method, path, body, nil)
 }
 
-// post sends a message to /mcp, and fails only if no whole answer comes.
-func (c *Client) post(ctx context.Context, message []byte, header http.Header) (status int, body []byte, err error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.Base.JoinPath("mcp").String(), bytes.NewReader(message))
+func (c *Client) do(ctx context.Context, method, path string, body []byte, header http.Header) (Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(body))
 	if err != nil {
-		return 0, nil, unreachable(err)
+		return Response{}, unreachable(err)
 	}
 	maps.Copy(request.Header, header)
+	request.Header.Set("Authorization", c.authorization)
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json, text/event-stream")
-	response, err := c.HTTP.Do(request)
+	response, err := c.http.Do(request)
 	if err != nil {
-		return 0, nil, unreachable(err)
+		return Response{}, unreachable(err)
 	}
 	defer response.Body.Close()
-	body, err = io.ReadAll(http.MaxBytesReader(nil, response.Body, maxReplyBytes))
+	reply, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxReplyBytes))
 	if err != nil {
-		return 0, nil, fmt.Errorf("the server's answer was cut short, or is longer than %d MiB", maxReplyBytes>>20)
+		return Response{}, fmt.Errorf("the server's answer was cut short, or is longer than %d MiB", maxReplyBytes>>20)
 	}
-	return response.StatusCode, body, nil
+	return Response{response.StatusCode, reply}, nil
 }
 
 func unreachable(err error) error {
@@ -110,16 +111,16 @@ func unreachable(err error) error {
 // plainSentence is what may be repeated of a server's words, on a terminal or to an agent.
 var plainSentence = regexp.MustCompile(`^[ -~]{1,300}$`)
 
-// failure explains an answer that is not JSON-RPC, with a hint.
-func failure(status int, body []byte) error {
-	var refusal struct {
+// Failure explains a response that is not the one hoped for, with a hint.
+func (r Response) Failure() error {
+	var body struct {
 		Description string `json:"error_description"`
 	}
-	cause := http.StatusText(status)
-	if json.Unmarshal(body, &refusal) == nil && plainSentence.MatchString(refusal.Description) {
-		cause = refusal.Description
+	cause := http.StatusText(r.Status)
+	if json.Unmarshal(r.Body, &body) == nil && plainSentence.MatchString(body.Description) {
+		cause = body.Description
 	}
-	return fmt.Errorf("the server answered %d (%s); %s", status, cause, hint(status))
+	return fmt.Errorf("the server answered %d (%s); %s", r.Status, cause, hint(r.Status))
 }
 
 func hint(status int) string {

@@ -13,7 +13,7 @@ const (
 	// maxRunning bounds the calls that one connection has in the gateway.
 	// A large request counts as several, since decoding multiplies its size.
 	maxRunning    = 16
-	bytesPerPlace = maxMessageBytes / maxRunning
+	bytesPerPlace = MaxMessageBytes / maxRunning
 
 	// Further calls wait, so that reading goes on and a cancellation behind them
 	// is seen. Reading pauses when the unanswered reach either of these.
@@ -21,7 +21,7 @@ const (
 	maxUnansweredBytes = 16 << 20
 )
 
-// call is a tools/call request that has been read and not yet answered.
+// call is a slow request that has been read and not yet answered.
 type call struct {
 	request message
 	ctx     context.Context

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -20,15 +21,30 @@ import (
 type fakeGateway struct {
 	release            chan struct{} // lets "wait" return
 	running, cancelled atomic.Int32
+	dropped            string // a tool that is no longer listed
+
+	mu      sync.Mutex
+	audited []string
 }
 
-func (*fakeGateway) Tools() []gateway.Tool {
+func (*fakeGateway) Instructions(_ context.Context, caller access.Caller) string {
+	return "Hello, " + caller.Principal
+}
+
+func (g *fakeGateway) Malformed(_ context.Context, _ access.Caller, code string) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.audited = append(g.audited, code)
+	return nil
+}
+
+func (g *fakeGateway) Tools() []gateway.Tool {
 	var tools []gateway.Tool
 	for _, name := range []string{"echo", "fail", "panic", "wait", "whoami"} {
 		schema := json.RawMessage(`{"type":"object"}`)
 		tools = append(tools, gateway.Tool{Name: name, Title: "Title of " + name, Input: schema, Output: schema})
 	}
-	return tools
+	return slices.DeleteFunc(tools, func(tool gateway.Tool) bool { return tool.Name == g.dropped })
 }
 
 func (g *fakeGateway) Call(ctx context.Context, caller access.Caller, tool string, arguments []byte) gateway.Reply {
@@ -38,7 +54,7 @@ func (g *fakeGateway) Call(ctx context.Context, caller access.Caller, tool strin
 	case "echo":
 		return gateway.Reply{JSON: arguments}
 	case "whoami":
-		return gateway.Reply{JSON: fmt.Appendf(nil, `{"principal":%q}`, caller.Principal)}
+		return gateway.Reply{JSON: fmt.Appendf(nil, `{"principal":%q}`, caller.Principal), Correlation: "C-1"}
 	case "panic":
 		panic(string(arguments))
 	case "wait":

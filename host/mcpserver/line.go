@@ -9,10 +9,12 @@ import (
 
 const (
 	byteOrderMark = "\uFEFF"
-	maxLineBytes  = len(byteOrderMark) + maxMessageBytes + len("\r\n")
+	maxLineBytes  = len(byteOrderMark) + MaxMessageBytes + len("\r\n")
 )
 
 var errLineTooLong = errors.New("line too long")
+
+func withoutByteOrderMark(text []byte) []byte { return bytes.TrimPrefix(text, []byte(byteOrderMark)) }
 
 // readLine returns a copy of the next line, without a byte order mark or line
 // ending. A line past the limit is skipped, not held, and gives errLineTooLong.
@@ -30,8 +32,8 @@ func readLine(in *bufio.Reader) ([]byte, error) {
 		if lacksOnlyNewline := errors.Is(err, io.EOF) && length > 0; err != nil && !lacksOnlyNewline {
 			return nil, err
 		}
-		line = bytes.TrimRight(bytes.TrimPrefix(line, []byte(byteOrderMark)), "\r\n")
-		if length > maxLineBytes || len(line) > maxMessageBytes {
+		line = bytes.TrimRight(withoutByteOrderMark(line), "\r\n")
+		if length > maxLineBytes || len(line) > MaxMessageBytes {
 			return nil, errLineTooLong
 		}
 		return line, nil

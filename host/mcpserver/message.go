@@ -9,10 +9,10 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 )
 
-const (
-	maxMessageBytes = 1 << 20
-	maxIDBytes      = 1 << 10
-)
+// MaxMessageBytes is the length of the longest message that is answered.
+const MaxMessageBytes = 1 << 20
+
+const maxIDBytes = 1 << 10
 
 // message is as much of a JSON-RPC message as a transport needs to route it.
 type message struct {

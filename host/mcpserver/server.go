@@ -6,6 +6,7 @@ package mcpserver
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -19,6 +20,8 @@ import (
 type Gateway interface {
 	Tools() []gateway.Tool
 	Call(ctx context.Context, caller access.Caller, tool string, arguments []byte) gateway.Reply
+	Instructions(ctx context.Context, caller access.Caller) string
+	Malformed(ctx context.Context, caller access.Caller, code string) error
 }
 
 // Server answers MCP requests. It keeps nothing about a caller between them.
@@ -32,12 +35,9 @@ type Server struct {
 func New(g Gateway, version string, log *slog.Logger) *Server {
 	s := &Server{gateway: g, log: log}
 	s.protocol = server.NewMCPServer("scrim", version,
-		server.WithInstructions(gateway.Instructions),
-		server.WithToolCapabilities(false), // the list never changes
+		server.WithToolCapabilities(false), // no change to the list is announced
 	)
-	for _, tool := range g.Tools() {
-		s.protocol.AddTool(describe(tool), s.callTool)
-	}
+	s.Refresh()
 	return s
 }
 
@@ -60,33 +60,68 @@ func describe(tool gateway.Tool) mcp.Tool {
 
 type callerKey struct{}
 
-// answer returns the reply to a request, as one line. Every transport calls it.
-func (s *Server) answer(ctx context.Context, caller access.Caller, request message) (reply []byte) {
+// answer returns the reply to a request, as one line, and the refusal if it is one. Every transport calls it.
+func (s *Server) answer(ctx context.Context, caller access.Caller, request message) ([]byte, *refusal) {
+	reply, refused := s.handle(ctx, caller, request)
+	if refused != nil {
+		return s.refuse(ctx, caller, request.id, refused), refused
+	}
+	return reply, nil
+}
+
+// refuse audits a request that no tool answered, and returns its reply. That
+// is fixed text, so it may leave even if the audit fails.
+func (s *Server) refuse(ctx context.Context, caller access.Caller, id json.RawMessage, r *refusal) []byte {
+	_ = s.gateway.Malformed(ctx, caller, r.decision) // the gateway logs its own failure
+	return r.reply(id)
+}
+
+func (s *Server) handle(ctx context.Context, caller access.Caller, request message) (reply []byte, refused *refusal) {
 	defer func() {
 		if recover() != nil {
 			// A panic's value may hold a record, so it is not logged.
 			s.log.Error("a request panicked")
-			reply = internalError.reply(request.id)
+			reply, refused = nil, internalError
 		}
 	}()
 	if request.method == mcp.MethodSubscriptionsListen {
-		// Nothing here changes, and mcp-go would report a missing session instead.
-		return unknownMethod.reply(request.id)
+		// Nothing is ever pushed, and mcp-go would report a missing session instead.
+		return nil, unknownMethod
 	}
 	switch response := s.protocol.HandleMessage(context.WithValue(ctx, callerKey{}, caller), request.text).(type) {
 	case mcp.JSONRPCResponse:
-		return resultReply(request.id, response.Result)
+		return resultReply(request.id, s.withInstructions(ctx, caller, response.Result)), nil
 	case mcp.JSONRPCError:
-		return reword(response.Error).reply(request.id)
+		return nil, reword(response.Error)
 	default:
-		return invalidRequest.reply(request.id)
+		return nil, invalidRequest
 	}
 }
+
+// withInstructions adds the caller's own instructions to a result that opens a connection.
+func (s *Server) withInstructions(ctx context.Context, caller access.Caller, result any) any {
+	switch opening := result.(type) {
+	case mcp.InitializeResult:
+		opening.Instructions = s.gateway.Instructions(ctx, caller)
+		return opening
+	case mcp.DiscoverResult:
+		opening.Instructions = s.gateway.Instructions(ctx, caller)
+		return opening
+	}
+	return result
+}
+
+// correlationKey names, in a result's _meta, the audit record of its call.
+const correlationKey = "scrim/correlationId"
 
 // callTool passes the arguments on as they were sent: mcp-go's decoded copy
 // rounds numbers and hides repeated names.
 func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	caller := ctx.Value(callerKey{}).(access.Caller)
 	reply := s.gateway.Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
-	return &mcp.CallToolResult{RawStructuredContent: reply.JSON, IsError: reply.IsError}, nil
+	result := &mcp.CallToolResult{RawStructuredContent: reply.JSON, IsError: reply.IsError}
+	if reply.Correlation != "" {
+		result.Meta = &mcp.Meta{AdditionalFields: map[string]any{correlationKey: reply.Correlation}}
+	}
+	return result, nil
 }

@@ -2,6 +2,8 @@ package mcpserver
 
 import (
 	"encoding/json"
+	"io"
+	"log/slog"
 	"slices"
 	"strings"
 	"testing"
@@ -9,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"example.com/scrim/host/gateway"
+	"example.com/scrim/host/access"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -34,7 +36,7 @@ func result[T any](t *testing.T, request string) T {
 func TestInitializeAgreesEachHandshakeVersion(t *testing.T) {
 	for _, version := range mcp.LegacyProtocolVersions() {
 		got := result[mcp.InitializeResult](t, request("initialize", `{"protocolVersion":"`+version+`"}`))
-		if got.ProtocolVersion != version || got.Instructions != gateway.Instructions || got.ServerInfo.Version != "1.2.3" {
+		if got.ProtocolVersion != version || got.Instructions != "Hello, stdio-development" || got.ServerInfo.Version != "1.2.3" {
 			t.Errorf("%s: got %+v", version, got)
 		}
 		if tools := got.Capabilities.Tools; tools == nil || tools.ListChanged {
@@ -57,7 +59,7 @@ type toolResult struct {
 	StructuredContent json.RawMessage
 	IsError           bool
 	ResultType        string
-	Meta              map[string]mcp.Implementation `json:"_meta"`
+	Meta              map[string]json.RawMessage `json:"_meta"`
 }
 
 func TestArgumentsAndResultsPassUnchanged(t *testing.T) {
@@ -75,9 +77,38 @@ func TestCallerComesFromTheTransport(t *testing.T) {
 	}
 }
 
+func TestDiscoveryHasTheCallersInstructions(t *testing.T) {
+	got := result[mcp.DiscoverResult](t, request("server/discover", `{`+meta(mcp.LATEST_PROTOCOL_VERSION)+`}`))
+	if got.Instructions != "Hello, stdio-development" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestResultsNameTheirAuditRecord(t *testing.T) {
+	for _, params := range []string{`{"name":"whoami"}`, `{"name":"whoami",` + meta(mcp.LATEST_PROTOCOL_VERSION) + `}`} {
+		if got := result[toolResult](t, request("tools/call", params)); string(got.Meta["scrim/correlationId"]) != `"C-1"` {
+			t.Errorf("%s: got %+v", params, got)
+		}
+	}
+}
+
+func TestRefusalsOnStdioAreAudited(t *testing.T) {
+	g := &fakeGateway{}
+	s := New(g, "", slog.New(slog.DiscardHandler))
+	g.dropped = "echo"
+	s.Refresh()
+	lines := []string{ping, "{", padded(ping, 2<<20), request("x", `{}`), `{"id":1}`, scrimtest.ToolCall(1, "fail", `{}`), scrimtest.ToolCall(2, "echo", `{}`)}
+	if err := s.ServeStdio(t.Context(), access.Development(), strings.NewReader(strings.Join(lines, "\n")), io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]string{"NOT_JSON", "TOO_LONG", "UNKNOWN_METHOD", "INVALID_REQUEST", "UNKNOWN_TOOL"}, g.audited); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestErrorResultInTheNewestVersion(t *testing.T) {
 	got := result[toolResult](t, request("tools/call", `{"name":"fail",`+meta(mcp.LATEST_PROTOCOL_VERSION)+`}`))
-	if !got.IsError || got.ResultType != "complete" || got.Meta[mcp.MetaKeyServerInfo].Name != "scrim" {
+	if !got.IsError || got.ResultType != "complete" || !strings.Contains(string(got.Meta[mcp.MetaKeyServerInfo]), `"scrim"`) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -21,11 +22,39 @@ import (
 // is running. Only a failure to read or write is an error. No call is in the
 // gateway once it returns, though a blocked read or write may be left behind.
 func (s *Server) ServeStdio(ctx context.Context, caller access.Caller, in io.Reader, out io.Writer) error {
+	return serveStream(ctx, local{s, caller}, in, out)
+}
+
+// responder makes the replies of a stream.
+type responder interface {
+	// isSlow reports whether reading should go on while the request is answered.
+	isSlow(request message) bool
+	answer(ctx context.Context, request message) []byte
+	refuse(ctx context.Context, id json.RawMessage, r *refusal) []byte
+}
+
+// local answers one caller from this process's gateway.
+type local struct {
+	server *Server
+	caller access.Caller
+}
+
+func (local) isSlow(request message) bool { return request.method == mcp.MethodToolsCall }
+
+func (l local) answer(ctx context.Context, request message) []byte {
+	reply, _ := l.server.answer(ctx, l.caller, request)
+	return reply
+}
+
+func (l local) refuse(ctx context.Context, id json.RawMessage, r *refusal) []byte {
+	return l.server.refuse(ctx, l.caller, id, r)
+}
+
+func serveStream(ctx context.Context, replies responder, in io.Reader, out io.Writer) error {
 	open, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	c := &connection{
-		server:  s,
-		caller:  caller,
+		replies: replies,
 		stop:    stop,
 		in:      bufio.NewReaderSize(in, 64<<10),
 		turn:    make(chan struct{}),
@@ -50,9 +79,8 @@ var errDrained = errors.New("all input is answered")
 // meets a tool call it passes the reading on and runs the call itself, so a call
 // never waits for a thread to wake.
 type connection struct {
-	server *Server
-	caller access.Caller
-	stop   context.CancelCauseFunc
+	replies responder
+	stop    context.CancelCauseFunc
 
 	in    *bufio.Reader
 	turn  chan struct{} // passes the reading to the spare goroutine
@@ -98,13 +126,13 @@ func (c *connection) awaitTurn(ctx context.Context) bool {
 	}
 }
 
-// readToNextCall deals with other messages as it meets them: none of them blocks.
+// readToNextCall deals with other messages as it meets them.
 func (c *connection) readToNextCall(ctx context.Context) (*call, error) {
 	for ctx.Err() == nil {
 		line, err := readLine(c.in)
 		switch {
 		case errors.Is(err, errLineTooLong):
-			c.write(tooLong.reply(nil))
+			c.refuse(ctx, nil, tooLong)
 			continue
 		case err != nil:
 			return nil, err
@@ -113,13 +141,13 @@ func (c *connection) readToNextCall(ctx context.Context) (*call, error) {
 		}
 		switch m, refused := parseMessage(line); {
 		case refused != nil:
-			c.write(refused.reply(m.id))
+			c.refuse(ctx, m.id, refused)
 		case !m.wantsAnswer():
 			c.backlog.cancel(m.cancels())
-		case m.method == mcp.MethodToolsCall:
+		case c.replies.isSlow(m):
 			return c.backlog.add(ctx, m)
 		default:
-			c.write(c.server.answer(ctx, c.caller, m))
+			c.write(c.whileOpen(ctx, func() []byte { return c.replies.answer(ctx, m) }))
 		}
 	}
 	return nil, ctx.Err()
@@ -145,21 +173,30 @@ func (c *connection) run(ctx context.Context, next *call) {
 		return
 	}
 	defer c.running.Release(places)
-	if reply := c.answer(ctx, next); reply != nil && next.ctx.Err() == nil {
+	reply := c.whileOpen(ctx, func() []byte { return c.replies.answer(next.ctx, next.request) })
+	if next.ctx.Err() == nil {
 		c.write(reply)
 	}
 }
 
-func (c *connection) answer(ctx context.Context, next *call) []byte {
+func (c *connection) refuse(ctx context.Context, id json.RawMessage, r *refusal) {
+	c.write(c.whileOpen(ctx, func() []byte { return c.replies.refuse(ctx, id, r) }))
+}
+
+// whileOpen makes a reply, or returns nil if the connection has ended.
+func (c *connection) whileOpen(ctx context.Context, reply func() []byte) []byte {
 	c.inGateway.RLock()
 	defer c.inGateway.RUnlock()
 	if ctx.Err() != nil { // the connection's context ends before its calls' do
 		return nil
 	}
-	return c.server.answer(next.ctx, c.caller, next.request)
+	return reply()
 }
 
 func (c *connection) write(reply []byte) {
+	if reply == nil {
+		return
+	}
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	if _, err := c.out.Write(reply); err != nil {

@@ -154,7 +154,7 @@ func TestLargestCallsRunOneAtATime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, s := newFake()
 		c := connect(t.Context(), s)
-		c.send(padded(wait(1), maxMessageBytes), padded(wait(2), maxMessageBytes))
+		c.send(padded(wait(1), MaxMessageBytes), padded(wait(2), MaxMessageBytes))
 		g.want(t, 1, 0)
 		close(g.release)
 		c.close(t, emptyResult(1), emptyResult(2))

@@ -1,0 +1,108 @@
+package httpserver
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"sync/atomic"
+
+	"golang.org/x/net/netutil"
+
+	"example.com/scrim/host/config"
+)
+
+// spareConnections is how many may be open beside those whose requests are
+// held. Further ones wait in the system's queue.
+const spareConnections = 4096
+
+// Sockets is a server's addresses. They are bound before anything else starts,
+// so that a mistake in them is reported at once.
+type Sockets struct {
+	config          *config.Config
+	certificate     atomic.Pointer[tls.Certificate] // nil without TLS
+	public, metrics *socket
+}
+
+type socket struct {
+	net.Listener
+	scheme string
+}
+
+func (s *socket) url() string { return s.scheme + "://" + s.Addr().String() }
+
+// Listen binds address, and that of the metrics if c gives one.
+func Listen(ctx context.Context, address string, c *config.Config) (*Sockets, error) {
+	s := &Sockets{config: c}
+	err := s.loadCertificate(c)
+	if err != nil {
+		return nil, err
+	}
+	if s.public, err = s.listen(ctx, address); err != nil {
+		return nil, fmt.Errorf("--listen: %w", err)
+	}
+	if c.Server.Metrics != "" {
+		if s.metrics, err = s.listen(ctx, c.Server.Metrics); err != nil {
+			s.Close()
+			return nil, c.Errorf([]string{"server", "metrics"}, "%w", err)
+		}
+	}
+	return s, nil
+}
+
+func (s *Sockets) listen(ctx context.Context, address string) (*socket, error) {
+	settings := &s.config.Server
+	resolved, err := net.ResolveTCPAddr("tcp", address)
+	switch {
+	case err != nil:
+		return nil, errors.New("expected HOST:PORT with a host of this machine, such as 127.0.0.1:8080")
+	case settings.TLS == nil && !settings.BehindProxy && !resolved.IP.IsLoopback():
+		return nil, errors.New("plain HTTP would carry tokens in the clear; give a loopback address such as 127.0.0.1:8080, " +
+			"or set server.tls, or server.behind_proxy if a proxy ends TLS")
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
+	if err != nil {
+		return nil, err
+	}
+	listener = netutil.LimitListener(listener, settings.MaxRequests+spareConnections)
+	if settings.TLS == nil {
+		return &socket{listener, "http"}, nil
+	}
+	// HTTP/1.1 alone: with one request to a connection, the limit above bounds both.
+	return &socket{tls.NewListener(listener, &tls.Config{
+		MinVersion:     tls.VersionTLS12,
+		NextProtos:     []string{"http/1.1"},
+		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return s.certificate.Load(), nil },
+	}), "https"}, nil
+}
+
+func (s *Sockets) loadCertificate(c *config.Config) error {
+	files := c.Server.TLS
+	if files == nil {
+		return nil
+	}
+	certificate, err := tls.LoadX509KeyPair(files.Cert, files.Key)
+	if unread, ok := errors.AsType[*fs.PathError](err); ok {
+		// Without the path, in case the key itself was pasted there.
+		key := "key"
+		if unread.Path == files.Cert {
+			key = "cert"
+		}
+		return c.Errorf([]string{"server", "tls", key}, "the file cannot be read: %w", unread.Err)
+	}
+	if err != nil {
+		return c.Errorf([]string{"server", "tls"}, "%w", err)
+	}
+	s.certificate.Store(&certificate)
+	return nil
+}
+
+// Close releases the addresses, if a Server has not.
+func (s *Sockets) Close() {
+	s.public.Close()
+	if s.metrics != nil {
+		s.metrics.Close()
+	}
+}
