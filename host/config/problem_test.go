@@ -54,7 +54,7 @@ var faults = []struct{ text, want string }{
 	{minimal + "key: {env: A, file: hunter2}", ":6: key: expected one of"},
 	{minimal + "mode: hunter2", ":6: mode: unknown mode; expected one of production, development"},
 	{minimal + "plugins: {names: [hunter2]}", ":6: plugins: unknown key; expected one of mode, state"},
-	{minimal + "state: {postgres: hunter2}", ":6: state: expected one value"},
+	{minimal + "state: [hunter2]", ":6: state: expected one value"},
 	{strings.Replace(minimal, "crm", "c.rm", 1), ":2: sources.c.rm: a source's name"},
 	{strings.Replace(minimal, "entity", "entiyt", 1), ":3: sources.crm.entiyt: unknown key; did you mean entity?"},
 	{strings.Replace(minimal, "CUSTOMER", canary, 1), ":3: sources.crm.entity: an entity type is in capitals"},

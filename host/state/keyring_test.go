@@ -1,0 +1,69 @@
+package state_test
+
+import (
+	"bytes"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"example.com/scrim/host/state"
+)
+
+func TestRotationKeepsEveryKey(t *testing.T) {
+	c := configure(t, "")
+	running := must(state.Keys(c))
+	ids := []string{running.Current().ID}
+	for range 10 { // the tenth file sorts before the second
+		key, _, err := state.Rotate(c)
+		if err != nil {
+			t.Fatal(err)
+		}
+		ids = append(ids, key.ID)
+	}
+	write(t, "state/pseudonym.99.key.bak", "not a key")
+	if restarted := must(state.Keys(c)); restarted.Current().ID != ids[10] || running.Current().ID != ids[0] || ids[0] == ids[10] {
+		t.Errorf("of %v, %s is current after a restart and %s before", ids, restarted.Current().ID, running.Current().ID)
+	}
+	for _, id := range ids {
+		if key, found := running.ByID(id); !found || key.ID != id {
+			t.Errorf("a running process does not find %s", id)
+		}
+	}
+	if _, found := running.ByID("000000000000"); found {
+		t.Error("found a key that never was")
+	}
+}
+
+func TestOldKeys(t *testing.T) {
+	old, next := hex.EncodeToString(raw), strings.Repeat("ab", 32)
+	before := must(state.Keys(configure(t, "key: "+old))).Current()
+	c := configure(t, "key: "+next+"\nold_keys: ["+old+"]")
+	ring := must(state.Keys(c))
+	if key, found := ring.ByID(before.ID); !found || ring.Current().ID == before.ID || !bytes.Equal(key.Derive("a"), before.Derive("a")) {
+		t.Error("the old key is lost, or still current")
+	}
+	if _, _, err := state.Rotate(c); !strings.Contains(fmt.Sprint(err), "move it to old_keys") {
+		t.Errorf("got %v", err)
+	}
+	if _, err := state.Keys(configure(t, "old_keys: ["+old+", short]")); !strings.HasPrefix(fmt.Sprint(err), "scrim.yaml:1: old_keys: key 2: ") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestDerivedKeysDifferByKeyAndPurpose(t *testing.T) {
+	one, other := state.RandomKeyring().Current(), state.RandomKeyring().Current()
+	if a := one.Derive("a"); len(a) != 32 || bytes.Equal(a, one.Derive("b")) || bytes.Equal(a, other.Derive("a")) {
+		t.Error("derived keys are short, or the same")
+	}
+}
+
+func TestOnlyKeysGeneratesTheFirst(t *testing.T) {
+	c := configure(t, "")
+	_, reading := state.ExistingKeys(c)
+	_, _, rotating := state.Rotate(c)
+	if _, absent := os.Stat("state"); reading == nil || rotating == nil || absent == nil {
+		t.Errorf("reading: %v; rotating: %v; the folder: %v", reading, rotating, absent)
+	}
+}

@@ -1,0 +1,6 @@
+package store
+
+import "time"
+
+// SetLimit replaces TimeLimit.
+func (db *DB) SetLimit(limit time.Duration) { db.limit = limit }
