@@ -10,6 +10,8 @@ import (
 	"example.com/scrim/sdk/internal/guest"
 )
 
+const noRecords = `{"records":[]}`
+
 // server turns the ABI's operations into calls of a plugin's methods.
 type server[R any] struct {
 	description Description
@@ -28,6 +30,12 @@ func (s server[R]) serve(op abi.Op, request []byte) (abi.Status, []byte) {
 		err = s.init(request)
 	case abi.OpFetch:
 		reply, err = fetch(request, s.plugin.Fetch)
+	case abi.OpSearch:
+		searcher, ok := s.plugin.(Searcher)
+		if !ok {
+			return abi.StatusUnsupported, nil
+		}
+		reply, err = search(request, searcher.Search)
 	case abi.OpIndex:
 		indexer, ok := s.plugin.(Indexer)
 		if !ok {
@@ -61,7 +69,7 @@ func fetch[R any](request []byte, answer func(*Request) (R, error)) ([]byte, err
 	}
 	result, err := answer(&Request{Entity: asked.Entity, ID: asked.ID, Limit: asked.Limit})
 	if errors.Is(err, ErrNoData) {
-		return []byte(`{"records":[]}`), nil
+		return []byte(noRecords), nil
 	}
 	if err != nil {
 		return nil, err

@@ -70,6 +70,9 @@ func writeSource(out io.Writer, s *source.Source, profile field.Profile, survey 
 		fmt.Fprintf(out, "  match discarded %s whose %s is absent or is not the key asked for\n", records(survey.Strangers), s.Match)
 	}
 	writeFields(out, s.Fields, profile, survey)
+	for _, spec := range s.Searches {
+		writeSearch(out, spec, s.Fields, profile)
+	}
 	fmt.Fprintln(out)
 }
 

@@ -34,7 +34,7 @@ type searchKeys struct {
 	Parameters  map[string]parameterKeys `yaml:"parameters" doc:"The values that an agent must give, by name."`
 	PageSize    int                      `yaml:"page_size" default:"20" min:"1" max:"1000" doc:"How many subjects one call returns."`
 	MaxResults  int                      `yaml:"max_results" default:"200" min:"1" max:"10000" doc:"How many subjects all the pages of one search return."`
-	Timeout     time.Duration            `yaml:"timeout" default:"20s" min:"1ms" max:"10m" doc:"How long one page may take. Each call of the plugin within it has the source's timeout."`
+	Timeout     time.Duration            `yaml:"timeout" default:"30s" min:"1ms" max:"10m" doc:"How long one page may take. Each call of the plugin within it has the source's timeout."`
 }
 
 // parameterKeys is a parameter as it is written.

@@ -7,6 +7,7 @@ import (
 
 	"example.com/scrim/plugins/file/format"
 	"example.com/scrim/sdk"
+	"example.com/scrim/sdk/abi"
 )
 
 type plugin struct{ settings format.Settings }
@@ -39,6 +40,27 @@ func (p *plugin) Fetch(request *sdk.Request) (sdk.Encoded, error) {
 		reply = strconv.AppendInt(append(reply, `,"more":true,"total":`...), int64(total), 10)
 	}
 	return append(reply, '}'), nil
+}
+
+// Search returns records that hold the key alone.
+func (p *plugin) Search(request *sdk.SearchRequest) (sdk.Encoded, error) {
+	granted, err := sdk.Files()
+	if err != nil {
+		return nil, err
+	}
+	files := make([]format.File, len(granted))
+	for i, file := range granted {
+		files[i] = format.File{Name: file.Name, Content: file}
+	}
+	keys, cursor, err := p.settings.Search(files, abi.SearchRequest(*request))
+	if err != nil {
+		return nil, err
+	}
+	found := sdk.Found[map[string]string]{Cursor: cursor}
+	for _, key := range keys {
+		found.Records = append(found.Records, map[string]string{p.settings.Key: key})
+	}
+	return found.Encode()
 }
 
 func init() {

@@ -44,7 +44,7 @@ func (l *listing) gather() error {
 		if at, err = l.Paging.after(at, read); err != nil {
 			return err
 		}
-		if circling := slices.Contains(visited, at); circling || at == (position{}) {
+		if circling := at != (position{}) && slices.Contains(visited, at); circling || at == (position{}) {
 			l.complete = !promised && (!circling || len(read.records) == 0)
 			return nil
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/scrim/sdk"
+	"example.com/scrim/sdk/abi"
 )
 
 func init() {
@@ -18,8 +19,16 @@ func main() {}
 
 // rest is the plugin and its settings.
 type rest struct {
-	URL    string `json:"fetch"`
-	Method string `json:"method"`
+	URL      string            `json:"fetch"`
+	Method   string            `json:"method"`
+	Record   path              `json:"record"`
+	Total    path              `json:"total"`
+	Paging   paging            `json:"paging"`
+	Searches map[string]search `json:"searches"`
+}
+
+// search says how to read the replies to a request that the grant holds.
+type search struct {
 	Record path   `json:"record"`
 	Total  path   `json:"total"`
 	Paging paging `json:"paging"`
@@ -35,11 +44,37 @@ func (r *rest) Init(settings sdk.Settings) error {
 	if r.Method = strings.ToUpper(r.Method); !slices.Contains([]string{"", "GET", "POST"}, r.Method) {
 		return sdk.BadSetting("method", "it must be GET or POST")
 	}
+	for name, s := range r.Searches {
+		if failure, ok := errors.AsType[*abi.Failure](s.reader().compile()); ok {
+			return sdk.BadSetting("searches."+name+"."+failure.Setting, failure.Message)
+		}
+	}
+	return r.compile()
+}
+
+func (r *rest) compile() error {
 	return errors.Join(r.Record.compile("record"), r.Total.compile("total"), r.Paging.check())
 }
 
-func (r *rest) Fetch(request *sdk.Request) (sdk.Encoded, error) {
-	found := listing{rest: r, limit: request.Limit}
+// reader has no URL or method, which leaves both to the grant.
+func (s search) reader() *rest { return &rest{Record: s.Record, Total: s.Total, Paging: s.Paging} }
+
+func (r *rest) Fetch(request *sdk.Request) (sdk.Encoded, error) { return r.list(request.Limit) }
+
+func (r *rest) Search(request *sdk.SearchRequest) (sdk.Encoded, error) {
+	s, known := r.Searches[request.Search]
+	if !known {
+		return nil, sdk.BadSetting("searches", "there is no such search")
+	}
+	reader := s.reader()
+	if err := reader.compile(); err != nil {
+		return nil, err
+	}
+	return reader.list(request.Limit)
+}
+
+func (r *rest) list(limit int) (sdk.Encoded, error) {
+	found := listing{rest: r, limit: limit}
 	err := found.gather()
 	return found.encode(), err
 }

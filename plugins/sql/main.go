@@ -1,4 +1,4 @@
-// Command sql is the plugin that returns the rows of a sql grant's fetch statement.
+// Command sql is the plugin that returns the rows of a sql grant's statements.
 package main
 
 import (
@@ -15,3 +15,5 @@ func main() {}
 type rows struct{}
 
 func (rows) Fetch(r *sdk.Request) (sdk.Encoded, error) { return r.SQL(abi.FetchStatement) }
+
+func (rows) Search(r *sdk.SearchRequest) (sdk.Encoded, error) { return r.SQL() }

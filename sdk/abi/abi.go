@@ -24,7 +24,7 @@ const (
 	OpDescribe Op = iota // no request; replies with a Description
 	OpInit               // the operator's settings; no reply
 	OpFetch              // a FetchRequest; replies with Records
-	OpSearch             // a SearchRequest; replies with Records
+	OpSearch             // a SearchRequest; replies with Found
 	OpScan               // reserved
 	OpIndex              // one page of the pass that indexes granted files
 )

@@ -7,6 +7,7 @@ type HTTPRequest struct {
 	// Method is the grant's first method unless given.
 	Method string `json:"method,omitempty"`
 	// URL is a path and query, or a whole URL at the grant's origin. The host fills in {id}.
+	// In a search it is empty for the grant's own request, or a link to a later page of that.
 	URL string `json:"url"`
 	// Header may hold Accept, Accept-Language and Content-Type.
 	Header map[string]string `json:"header,omitempty"`

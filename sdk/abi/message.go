@@ -27,7 +27,4 @@ type Records[R any] struct {
 	More bool `json:"more,omitempty"`
 	// Total is how many records the source holds, where that is known.
 	Total int `json:"total,omitempty"`
-	// Cursor, in a search, says that there is more to look through. If the host
-	// wants more records it asks again with this, for those that follow.
-	Cursor string `json:"cursor,omitempty"`
 }

@@ -31,8 +31,7 @@ func (a Arguments) Named(name string) Argument {
 	return Argument{}
 }
 
-// SearchRequest asks for the first records that one of the operator's searches
-// finds. The reply is Records, in an order that is the same each time.
+// SearchRequest asks for the first records that one of the operator's searches finds.
 type SearchRequest struct {
 	Entity    string    `json:"entity"`
 	Search    string    `json:"search"`
@@ -40,5 +39,15 @@ type SearchRequest struct {
 	// Limit is how many records the host wants.
 	Limit int `json:"limit"`
 	// Cursor is that of the reply before, and is empty at first.
+	Cursor string `json:"cursor,omitempty"`
+}
+
+// Found answers a SearchRequest, in an order that is the same each time.
+type Found[R any] struct {
+	Records []R `json:"records"`
+	// More says that the limit left records out.
+	More bool `json:"more,omitempty"`
+	// Cursor says that there is more to look through. If the host wants more
+	// records it asks again with this, for those that follow.
 	Cursor string `json:"cursor,omitempty"`
 }

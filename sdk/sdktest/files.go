@@ -33,7 +33,7 @@ func (f File) read(asked abi.FilesRequest) ([]byte, error) {
 
 type filesGrant struct {
 	files []File
-	asked abi.FetchRequest
+	asked call
 	// excerpts has one for each file, if the plugin is an Indexer.
 	excerpts []excerpt
 }
@@ -46,9 +46,9 @@ type excerpt struct {
 
 func (g *filesGrant) use(message []byte) ([]byte, error) {
 	asked := decodeFilesRequest(message)
-	switch indexed := g.excerpts != nil; {
+	switch indexed := g.excerpts != nil && g.asked.search == nil; {
 	case indexed != (asked.Action == abi.FilesRecords):
-		return nil, notGranted("the Fetch of an Indexer calls Indexed alone, and that of another plugin never does")
+		return nil, notGranted("the Fetch of an Indexer calls Indexed alone, and nothing else calls it")
 	case indexed:
 		return g.records(), nil
 	case asked.Action == abi.FilesList:

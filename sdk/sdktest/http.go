@@ -22,14 +22,14 @@ var (
 		"X-Next-Cursor", "X-Next-Page", "X-Total", "X-Total-Count",
 	}
 	word          = regexp.MustCompile(`^[\pL\pN_][\pL\pN\pM_.@+-]*$`)
+	mark          = regexp.MustCompile(`\{\w+\}`)
 	unsafeSegment = regexp.MustCompile(`^[. ]*(;|$)|[/\\\p{Cc}]|%[[:xdigit:]]{2}`)
 )
 
-const idMark = "{id}"
-
 type httpGrant struct {
-	api http.Handler
-	id  string
+	api      http.Handler
+	searches map[string]string
+	asked    call
 }
 
 func (g httpGrant) use(message []byte) ([]byte, error) {
@@ -37,6 +37,12 @@ func (g httpGrant) use(message []byte) ([]byte, error) {
 	var asked abi.HTTPRequest
 	if json.Unmarshal(line, &asked) != nil {
 		return nil, notGranted("a member of Params is not JSON")
+	}
+	values := abi.Arguments{{Name: "id", Value: g.asked.ID}}
+	if search := g.asked.search; search != nil && asked.URL == "" {
+		asked.URL, values = g.searches[search.Search], search.Arguments
+	} else if search != nil {
+		values = nil // a link is sent as it is
 	}
 	template, err := url.Parse(asked.URL)
 	if err != nil || !template.IsAbs() && !strings.HasPrefix(asked.URL, "/") {
@@ -46,7 +52,10 @@ func (g httpGrant) use(message []byte) ([]byte, error) {
 	if len(body) > 0 && method != http.MethodPost {
 		return nil, notGranted("only a POST may have a body")
 	}
-	target, sendable := g.bind(template, asked.Params)
+	target, sendable := bind(template, values, asked.Params)
+	if !sendable && g.asked.search != nil {
+		return nil, &abi.Failure{Code: abi.UpstreamRejected, Message: "an argument cannot go safely where the template puts it"}
+	}
 	if !sendable {
 		return encodeResponse(&httptest.ResponseRecorder{Code: http.StatusNotFound}), nil
 	}
@@ -62,14 +71,19 @@ func (g httpGrant) use(message []byte) ([]byte, error) {
 	return encodeResponse(response), nil
 }
 
-// bind returns the path and query to ask for, unless the id cannot go safely where {id} is.
-func (g httpGrant) bind(template *url.URL, params map[string]json.RawMessage) (target string, sendable bool) {
+// bind returns the path and query to ask for, unless a value cannot go safely where its mark is.
+func bind(template *url.URL, values abi.Arguments, params map[string]json.RawMessage) (target string, sendable bool) {
 	sendable = true
 	fill := func(text string) string {
-		if strings.Contains(text, idMark) {
-			sendable = sendable && (text == idMark && g.id != "" || word.MatchString(g.id))
-		}
-		return strings.ReplaceAll(text, idMark, g.id)
+		return mark.ReplaceAllStringFunc(text, func(found string) string {
+			value := values.Named(strings.Trim(found, "{}"))
+			if value.Name == "" {
+				return found
+			}
+			isNumber := value.Type == abi.TypeInteger || value.Type == abi.TypeNumber
+			sendable = sendable && (text == found && value.Value != "" || isNumber || word.MatchString(value.Value))
+			return value.Value
+		})
 	}
 	// RawPath, where there is one, tells an escaped slash from one between segments.
 	segments := strings.Split(cmp.Or(template.RawPath, template.EscapedPath(), "/"), "/")

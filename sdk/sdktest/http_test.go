@@ -8,6 +8,7 @@ import (
 
 	"example.com/scrim/host/grant"
 	"example.com/scrim/host/grant/httpgrant"
+	"example.com/scrim/host/search"
 	"example.com/scrim/sdk/abi"
 )
 
@@ -41,10 +42,33 @@ func TestTheFakeHTTPGrantAnswersAsTheHostsDoes(t *testing.T) {
 	for _, id := range []string{"123", "", "a b", "a+b@c.ie", "é", ".", "..", "..;x", "a;b", "a/b", `a\b`, "%2e", "50%", "a\n", "a&b=c", "a?#", "'", "{id}"} {
 		for _, message := range messages {
 			want, wantErr := host.Use(t.Context(), grant.Call{Op: abi.OpFetch, ID: id}, []byte(message))
-			got, err := httpGrant{http.HandlerFunc(echo), id}.use([]byte(message))
+			got, err := httpGrant{api: http.HandlerFunc(echo), asked: call{FetchRequest: abi.FetchRequest{ID: id}}}.use([]byte(message))
 			if string(got) != string(want) || (err == nil) != (wantErr == nil) {
 				t.Errorf("%s for %q:\n got %q, %v\nwant %q, %v", message, id, got, err, want, wantErr)
 			}
 		}
+	}
+}
+
+func TestTheFakeHTTPGrantSearchesAsTheHostsDoes(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(echo))
+	defer server.Close()
+	for _, path := range []string{"/c/{name}?n={n}", "/c?name={name}&q=n:{n}&page={any}", "/c?q={name}:{n}"} {
+		host, err := httpgrant.Config{
+			Origin: server.URL, Paths: []string{"/"}, Searches: map[string]httpgrant.Search{"s": {Path: path}},
+			Declared: []*search.Spec{{Name: "s", Parameters: []search.Parameter{{Name: "name"}, {Name: "n"}}}},
+		}.Open(grant.Site{LocalOnly: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range []string{"a", "a b", "..", "a/b", "a&b=c", "{n}", "{any}"} {
+			arguments := abi.Arguments{{Name: "name", Type: abi.TypeString, Value: name}, {Name: "n", Type: abi.TypeInteger, Value: "-1"}}
+			want, wantErr := host.Use(t.Context(), grant.Call{Op: abi.OpSearch, Search: "s", Arguments: arguments}, []byte("{}"))
+			fake := httpGrant{http.HandlerFunc(echo), map[string]string{"s": path}, call{search: &abi.SearchRequest{Search: "s", Arguments: arguments}}}
+			if got, err := fake.use([]byte("{}")); string(got) != string(want) || (err == nil) != (wantErr == nil) {
+				t.Errorf("%s for %q:\n got %q, %v\nwant %q, %v", path, name, got, err, want, wantErr)
+			}
+		}
+		host.Close()
 	}
 }

@@ -22,6 +22,8 @@ import (
 	"example.com/scrim/sdk/internal/guest"
 )
 
+const defaultEntity = "CUSTOMER"
+
 // The host's default for a list, and its limit for a call.
 const (
 	defaultLimit  = 50
@@ -43,10 +45,14 @@ type Source struct {
 
 	// SQL holds the sql grant's statements by name, "fetch" among them.
 	SQL map[string]Statement
+	// SQLSearches holds its searches.
+	SQLSearches map[string]Query
 	// HTTP is the http grant's API. It gets requests with {id} filled in, and
 	// Params in the query. Any origin, path and method is allowed, and
 	// redirects are not followed.
 	HTTP http.Handler
+	// HTTPSearches holds the path and query of each of its searches, with {NAME} for a parameter.
+	HTTPSearches map[string]string
 	// Files is the files grant's list.
 	Files []File
 }
@@ -57,25 +63,68 @@ var turn sync.Mutex
 // Fetch initialises the plugin, has it index any files, and asks it about one
 // subject. An unknown subject has no records. If the plugin fails, the error is an *abi.Failure.
 func Fetch[R any](source Source, id string) (sdk.List[R], error) {
-	asked := abi.FetchRequest{Entity: cmp.Or(source.Entity, "CUSTOMER"), ID: id, Limit: cmp.Or(source.Limit, defaultLimit)}
-	reply, err := source.fetch(asked)
-	if err != nil {
-		return sdk.List[R]{}, err
-	}
-	if json.Unmarshal(reply, &abi.Records[struct{}]{}) != nil {
-		return sdk.List[R]{}, errors.New("sdktest: the plugin's records are not JSON objects")
-	}
+	asked := abi.FetchRequest{Entity: cmp.Or(source.Entity, defaultEntity), ID: id, Limit: cmp.Or(source.Limit, defaultLimit)}
 	var list sdk.List[R]
-	if err := json.Unmarshal(reply, &list); err != nil {
-		return sdk.List[R]{}, fmt.Errorf("sdktest: %w", err)
-	}
-	if len(list.Records) > asked.Limit {
-		list.Records, list.More = list.Records[:asked.Limit], true
-	}
-	return list, nil
+	err := source.use(call{FetchRequest: asked}, func(given grants) error {
+		request, _ := json.Marshal(asked) // strings and numbers always encode
+		return given.ask(abi.OpFetch, request, &list)
+	})
+	return cut(list, asked.Limit), err
 }
 
-func (s Source) fetch(asked abi.FetchRequest) ([]byte, error) {
+// Search is as Fetch, but runs one of the operator's searches. Like the host,
+// it follows the plugin's cursor until there are enough records.
+func Search[R any](source Source, name string, arguments ...abi.Argument) (sdk.List[R], error) {
+	asked := abi.SearchRequest{Entity: cmp.Or(source.Entity, defaultEntity), Search: name, Arguments: arguments, Limit: cmp.Or(source.Limit, defaultLimit)}
+	var list sdk.List[R]
+	err := source.use(call{abi.FetchRequest{Limit: asked.Limit}, &asked}, func(given grants) error {
+		for {
+			request, _ := json.Marshal(asked) // strings and numbers always encode
+			var step abi.Found[R]
+			if err := given.ask(abi.OpSearch, request, &step); err != nil {
+				return err
+			}
+			list.Records, list.More = append(list.Records, step.Records...), step.More
+			if step.Cursor == "" || len(list.Records) > asked.Limit {
+				return nil
+			}
+			asked.Cursor = step.Cursor
+		}
+	})
+	return cut(list, asked.Limit), err
+}
+
+// call is what the host knows of the operation that is running.
+type call struct {
+	abi.FetchRequest
+	// search is nil in a fetch.
+	search *abi.SearchRequest
+}
+
+// ask runs an operation that replies with records, and decodes them.
+func (g grants) ask(op abi.Op, request []byte, into any) error {
+	reply, err := g.run(op, request)
+	if err != nil {
+		return err
+	}
+	if json.Unmarshal(reply, &abi.Records[struct{}]{}) != nil {
+		return errors.New("sdktest: the plugin's records are not JSON objects")
+	}
+	if err := json.Unmarshal(reply, into); err != nil {
+		return fmt.Errorf("sdktest: %w", err)
+	}
+	return nil
+}
+
+func cut[R any](list sdk.List[R], limit int) sdk.List[R] {
+	if len(list.Records) > limit {
+		list.Records, list.More = list.Records[:limit], true
+	}
+	return list
+}
+
+// use starts the plugin, and lends ask the grants of a call.
+func (s Source) use(asked call, ask func(grants) error) error {
 	turn.Lock()
 	defer turn.Unlock()
 	serve, grant := guest.Serve, guest.Grant
@@ -85,27 +134,26 @@ func (s Source) fetch(asked abi.FetchRequest) ([]byte, error) {
 	}
 
 	given := grants{}
-	if s.SQL != nil {
-		given[abi.GrantSQL] = sqlGrant{s.SQL, asked}.use
+	if s.SQL != nil || s.SQLSearches != nil {
+		given[abi.GrantSQL] = sqlGrant{s.SQL, s.SQLSearches, asked}.use
 	}
 	if s.HTTP != nil {
-		given[abi.GrantHTTP] = httpGrant{s.HTTP, asked.ID}.use
+		given[abi.GrantHTTP] = httpGrant{s.HTTP, s.HTTPSearches, asked}.use
 	}
 	files := &filesGrant{files: s.Files, asked: asked}
 	if s.Files != nil {
 		given[abi.GrantFiles] = files.use
 	}
 	if err := given.suffice(); err != nil {
-		return nil, err
+		return err
 	}
 	if _, err := (grants{}).run(abi.OpInit, []byte(cmp.Or(s.Settings, "{}"))); err != nil {
-		return nil, err
+		return err
 	}
 	if err := files.index(); err != nil {
-		return nil, err
+		return err
 	}
-	request, _ := json.Marshal(asked) // strings and numbers always encode
-	return given.run(abi.OpFetch, request)
+	return ask(given)
 }
 
 // grants are those of one operation.

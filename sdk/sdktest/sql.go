@@ -11,22 +11,22 @@ import (
 // error reaches the plugin as UPSTREAM_FAILED, unless it is an *abi.Failure.
 type Statement func(id string) ([]Row, error)
 
+// Query stands for the statement of a search, as Statement does for that of a fetch.
+type Query func(abi.Arguments) ([]Row, error)
+
 // Row holds, by column, values that encode as JSON.
 type Row map[string]any
 
 type sqlGrant struct {
 	statements map[string]Statement
-	asked      abi.FetchRequest
+	searches   map[string]Query
+	asked      call
 }
 
 func (g sqlGrant) use(message []byte) ([]byte, error) {
 	request := abi.SQLRequest{Statement: abi.FetchStatement}
 	_ = json.Unmarshal(message, &request) // the SDK wrote it, and an empty one means the default
-	statement, ok := g.statements[request.Statement]
-	if !ok {
-		return nil, notGranted("the grant has no statement " + request.Statement)
-	}
-	rows, err := statement(g.asked.ID)
+	rows, err := g.run(request.Statement)
 	if failure, ok := errors.AsType[*abi.Failure](err); ok {
 		return nil, failure
 	} else if err != nil {
@@ -34,4 +34,14 @@ func (g sqlGrant) use(message []byte) ([]byte, error) {
 	}
 	kept := append([]Row{}, rows[:min(len(rows), g.asked.Limit)]...)
 	return json.Marshal(abi.Records[Row]{Records: kept, More: len(kept) < len(rows)})
+}
+
+func (g sqlGrant) run(name string) ([]Row, error) {
+	switch search := g.asked.search; {
+	case search == nil && g.statements[name] != nil:
+		return g.statements[name](g.asked.ID)
+	case search != nil && search.Search == name && g.searches[name] != nil:
+		return g.searches[name](search.Arguments)
+	}
+	return nil, notGranted("the grant has no statement " + name)
 }

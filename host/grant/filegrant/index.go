@@ -5,11 +5,13 @@ import (
 	"hash/maphash"
 	"slices"
 	"sort"
+	"time"
 )
 
 // index is what a pass learnt of one version of a file. It never changes.
 type index struct {
 	version version
+	made    time.Time
 	// failure is why the pass failed.
 	failure error
 	// absent says that the plugin has no index operation.

@@ -45,6 +45,7 @@ func (g *files) refresh(plugin grant.Plugin) error {
 					known = &index{version: now, failure: &passError{f.name, err}}
 				}
 			}
+			known.made = time.Now()
 			f.index.Store(known)
 		}
 		if known.failure != nil {

@@ -17,19 +17,19 @@ const maxRead = 8 << 20
 // Use serves a call outside the pass.
 func (g *files) Use(_ context.Context, call grant.Call, request []byte) ([]byte, error) {
 	var asked abi.FilesRequest
-	if json.Unmarshal(request, &asked) != nil || call.Op != abi.OpFetch {
+	if json.Unmarshal(request, &asked) != nil || call.Op != abi.OpFetch && call.Op != abi.OpSearch {
 		return nil, errBadRequest
 	}
 	switch {
-	case asked.Action == abi.FilesRecords:
+	case asked.Action == abi.FilesRecords && call.Op == abi.OpFetch:
 		return g.records(call)
 	case asked.Action == abi.FilesList:
-		return g.describe()
+		return g.describe(call)
 	case asked.Action != abi.FilesRead || asked.File < 0 || asked.File >= len(g.list):
 		return nil, errBadRequest
 	}
 	f := g.list[asked.File]
-	v, err := f.unindexed()
+	v, err := f.readable(call)
 	if err != nil {
 		return nil, err
 	}
@@ -45,22 +45,24 @@ func (f *file) prepared() (*index, error) {
 	return known, known.failure
 }
 
-// unindexed returns the version that a plugin without an index may read at will.
-func (f *file) unindexed() (version, error) {
+// readable returns the version that a search, or a plugin without an index, may read at will.
+func (f *file) readable(call grant.Call) (version, error) {
 	known, err := f.prepared()
 	switch {
 	case err != nil:
 		return version{}, err
-	case !known.absent:
+	case call.Op == abi.OpSearch && known.made.After(call.Began):
+		return version{}, errChanged // the search's cursor is a place in another version
+	case call.Op != abi.OpSearch && !known.absent:
 		return version{}, errIndexed
 	}
 	return known.version, nil
 }
 
-func (g *files) describe() ([]byte, error) {
+func (g *files) describe(call grant.Call) ([]byte, error) {
 	described := make([]abi.File, len(g.list))
 	for i, f := range g.list {
-		v, err := f.unindexed()
+		v, err := f.readable(call)
 		if err != nil {
 			return nil, err
 		}

@@ -19,6 +19,7 @@ const distinctive = 16
 // api is an open grant.
 type api struct {
 	scope
+	searches   map[string]*scope
 	headers    http.Header
 	credential credential
 	pace       *rate.Limiter
@@ -31,20 +32,28 @@ func (a *api) Use(ctx context.Context, call grant.Call, message []byte) ([]byte,
 	if json.Unmarshal(line, &asked) != nil {
 		return nil, errMalformed
 	}
-	r, err := a.allow(asked, body, call.ID)
-	if errors.Is(err, errUnsendable) {
-		return encode(response{status: http.StatusNotFound})
+	within, values := &a.scope, subject(call.ID)
+	if call.Op == abi.OpSearch {
+		if within, values = a.searches[call.Search], call.Arguments.Named; within == nil {
+			return nil, errNoSearch
+		}
 	}
-	if err != nil {
+	r, err := within.allow(asked, body, values)
+	switch {
+	case errors.Is(err, errUnsendable) && call.Op == abi.OpSearch:
+		return nil, errArgument
+	case errors.Is(err, errUnsendable):
+		return encode(response{status: http.StatusNotFound})
+	case err != nil:
 		return nil, err
 	}
-	if a.hasOwnBody(r.method) {
+	if within.hasOwnBody(r.method) {
 		asked.Header = withJSONType(asked.Header)
 	}
 	if r.header, err = mergeHeaders(a.headers, asked.Header); err != nil {
 		return nil, err
 	}
-	answer, err := a.follow(ctx, r, call.ID)
+	answer, err := a.follow(ctx, r, within, values)
 	if err != nil {
 		return nil, err
 	}

@@ -60,6 +60,7 @@ func (c Config) build(site grant.Site) (*api, error) {
 		pace:    rate.NewLimiter(rate.Inf, 1),
 	}
 	a.methods = check.methods(c.Methods, c.Body != "")
+	a.searches = check.searches(c, a.origin)
 	a.credential = check.credential(c.Auth, security)
 	if c.Body != "" {
 		check.add("body", a.body.check())

@@ -29,6 +29,8 @@ var (
 	errQuery     = because(fault.NotGranted, "the request's query differs from that in the grant's paths; leave each paging parameter free with name={any}")
 	errHeader    = because(fault.NotGranted, "a plugin may set only Accept, Accept-Language and Content-Type; put other headers in the grant")
 	errBody      = because(fault.NotGranted, "a plugin may send a body only with POST, and only if the grant has none of its own")
+	errNoSearch  = because(fault.NotGranted, "the http grant has no request for this search")
+	errArgument  = because(fault.Code(abi.UpstreamRejected), "an argument cannot go safely where the search's template puts it")
 	errRate      = because(fault.Code(abi.RateSpent), "the grant's rate leaves no room for the request in time; raise rate or timeout")
 
 	errNoHost      = because(unreachable, "the host's name was not found; check origin")

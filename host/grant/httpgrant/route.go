@@ -8,14 +8,6 @@ import (
 	"strings"
 )
 
-const (
-	idMark   = "{id}"
-	freeMark = "{any}"
-)
-
-// errUnsendable says that the subject's id cannot go where a template puts it.
-var errUnsendable = errors.New("the id cannot be sent safely")
-
 // target is a path and query, decoded. Requests are checked in this form and
 // encoded afresh from it, so the upstream never gets a spelling that was not checked.
 type target struct {
@@ -48,28 +40,16 @@ func isPlainSegment(text string) bool {
 	return strings.Trim(name, ". ") != "" && !strings.ContainsAny(text, `/\`) && !hasControl(text) && !escape.MatchString(text)
 }
 
-// word is an id that cannot end a quotation or add a term in a search expression.
-var word = regexp.MustCompile(`^[\pL\pN_][\pL\pN\pM_.@+-]*$`)
-
-// fill puts the id into one segment or value. Where the id is only a part of
-// it, the rest is in a language that the host cannot escape for, so the id must be a word.
-func fill(text, id string) (filled string, ok bool) {
-	if !strings.Contains(text, idMark) {
-		return text, true
-	}
-	return strings.ReplaceAll(text, idMark, id), text == idMark && id != "" || word.MatchString(id)
-}
-
-func (t target) bind(id string) (bound target, ok bool) {
+func (t target) bind(with binding) (bound target, ok bool) {
 	bound = target{make([]string, len(t.segments)), make(url.Values, len(t.query))}
 	for i, segment := range t.segments {
-		if bound.segments[i], ok = fill(segment, id); !ok || bound.segments[i] != segment && !isPlainSegment(bound.segments[i]) {
+		if bound.segments[i], ok = with.fill(segment); !ok || bound.segments[i] != segment && !isPlainSegment(bound.segments[i]) {
 			return target{}, false
 		}
 	}
 	for name, values := range t.query {
 		for _, value := range values {
-			if value, ok = fill(value, id); !ok {
+			if value, ok = with.fill(value); !ok {
 				return target{}, false
 			}
 			bound.query.Add(name, value)
@@ -102,13 +82,24 @@ type route struct {
 var placeholder = regexp.MustCompile(`\{\s*\w+\s*\}`)
 
 func parseRoute(text string) (route, error) {
-	t, ok := parseTarget(text)
-	if !ok {
-		return route{}, errors.New("it must start with /, and hold no .., //, # or encoded slash; write % as %25, and ; in a query as %3B")
+	r, names, err := parseTemplate(text)
+	if err != nil {
+		return route{}, err
 	}
-	r := route{target: t, prefix: strings.HasSuffix(text, "/") && !strings.Contains(text, "?")}
-	if r.prefix {
+	if slices.ContainsFunc(names, func(name string) bool { return name != "id" }) {
+		return route{}, errors.New("only {id}, and {any} as a parameter's whole value, may stand in braces")
+	}
+	if r.prefix = strings.HasSuffix(text, "/") && !strings.Contains(text, "?"); r.prefix {
 		r.segments = r.segments[:len(r.segments)-1]
+	}
+	return r, nil
+}
+
+// parseTemplate returns a route that is no prefix, and the names in its marks.
+func parseTemplate(text string) (r route, names []string, _ error) {
+	var ok bool
+	if r.target, ok = parseTarget(text); !ok {
+		return route{}, nil, errors.New("it must start with /, and hold no .., //, # or encoded slash; write % as %25, and ; in a query as %3B")
 	}
 	fixed := slices.Clone(r.segments)
 	for name, values := range r.query {
@@ -117,21 +108,19 @@ func parseRoute(text string) (route, error) {
 			delete(r.query, name)
 		}
 		if placeholder.MatchString(name) {
-			return route{}, errors.New("a parameter's name cannot be filled in")
+			return route{}, nil, errors.New("a parameter's name cannot be filled in")
 		}
 		fixed = append(fixed, r.query[name]...)
 	}
-	for _, mark := range placeholder.FindAllString(strings.Join(fixed, "/"), -1) {
-		if mark != idMark {
-			return route{}, errors.New("only {id}, and {any} as a parameter's whole value, may stand in braces")
-		}
+	for _, found := range placeholder.FindAllString(strings.Join(fixed, "/"), -1) {
+		names = append(names, strings.Trim(found, "{}"))
 	}
-	return r, nil
+	return r, names, nil
 }
 
-// admit returns nil if the route covers the target for this subject.
-func (r route) admit(t target, id string) error {
-	want, ok := r.bind(id)
+// admit returns nil if the route covers the target with these values.
+func (r route) admit(t target, with binding) error {
+	want, ok := r.bind(with)
 	segments := t.segments
 	if r.prefix && len(segments) > len(want.segments) {
 		segments = segments[:len(want.segments)]

@@ -3,7 +3,6 @@ package httpgrant
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -18,6 +17,8 @@ type scope struct {
 	routes  []route
 	methods []string
 	body    bodyTemplate
+	// start is the template of a search's first request.
+	start string
 }
 
 // request is one that the scope has allowed.
@@ -30,8 +31,8 @@ type request struct {
 
 func isSafe(method string) bool { return method == http.MethodGet || method == http.MethodHead }
 
-// allow binds the subject's id into what the plugin asked for, and checks the result.
-func (s *scope) allow(asked abi.HTTPRequest, body []byte, id string) (request, error) {
+// allow binds the call's values into what the plugin asked for, and checks the result.
+func (s *scope) allow(asked abi.HTTPRequest, body []byte, values binding) (request, error) {
 	r := request{method: cmp.Or(asked.Method, s.methods[0]), body: string(body)}
 	if !slices.Contains(s.methods, r.method) {
 		return request{}, errMethod
@@ -45,36 +46,33 @@ func (s *scope) allow(asked abi.HTTPRequest, body []byte, id string) (request, e
 			return request{}, errMalformed
 		}
 	}
-	t, err := s.locate(asked.URL)
+	t, err := s.locateAsked(asked.URL, values)
 	if err != nil {
 		return request{}, err
 	}
-	// A plugin's settings may repeat an entry of paths word for word.
-	maps.DeleteFunc(t.query, func(_ string, values []string) bool { return values[0] == freeMark })
-	t, sendable := t.bind(id)
-	if sendable && s.hasOwnBody(r.method) {
-		r.body, sendable = s.body.bind(id, asked.Params)
-	}
-	if !sendable {
-		return request{}, errUnsendable
+	if s.hasOwnBody(r.method) {
+		var sendable bool
+		if r.body, sendable = s.body.bind(values, asked.Params); !sendable {
+			return request{}, errUnsendable
+		}
 	}
 	for name, value := range asked.Params {
 		t.query.Set(name, unquote(string(value)))
 	}
 	r.url = t.at(s.origin)
-	return r, s.admit(t, id)
+	return r, s.admit(t, values)
 }
 
 func (s *scope) hasOwnBody(method string) bool { return s.body != "" && method == http.MethodPost }
 
 // redirect returns where a Location header leads, if that is inside the scope.
-func (s *scope) redirect(from *url.URL, location, id string) (*url.URL, error) {
+func (s *scope) redirect(from *url.URL, location string, values binding) (*url.URL, error) {
 	to, err := from.Parse(location)
 	if err != nil {
 		return nil, errRedirect
 	}
 	t, err := s.locate(to.String())
-	if err != nil || s.admit(t, id) != nil {
+	if err != nil || s.admit(t, values) != nil {
 		return nil, errRedirect
 	}
 	return t.at(s.origin), nil
@@ -105,10 +103,10 @@ func (s *scope) withoutDefaultPort(host string) string {
 }
 
 // admit returns nil if any route covers the target, and otherwise the nearest miss.
-func (s *scope) admit(t target, id string) error {
+func (s *scope) admit(t target, values binding) error {
 	miss := errPath
 	for _, route := range s.routes {
-		switch err := route.admit(t, id); {
+		switch err := route.admit(t, values); {
 		case err == nil:
 			return nil
 		case errors.Is(err, errQuery):

@@ -144,7 +144,7 @@ func FuzzAllow(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, id, asked, cursor string) {
 		value, _ := json.Marshal(cursor)
-		r, err := a.allow(abi.HTTPRequest{URL: asked, Params: map[string]json.RawMessage{"after": value}}, nil, id)
+		r, err := a.allow(abi.HTTPRequest{URL: asked, Params: map[string]json.RawMessage{"after": value}}, nil, subject(id))
 		if err != nil {
 			return
 		}

@@ -30,7 +30,7 @@ type response struct {
 }
 
 // follow sends a request and follows redirects that stay inside the grant.
-func (a *api) follow(ctx context.Context, r request, id string) (response, error) {
+func (a *api) follow(ctx context.Context, r request, within *scope, values binding) (response, error) {
 	for range maxRedirects + 1 {
 		answer, err := a.persist(ctx, r)
 		if err != nil || answer.status/100 != 3 {
@@ -39,7 +39,7 @@ func (a *api) follow(ctx context.Context, r request, id string) (response, error
 		if !isSafe(r.method) && answer.status != http.StatusTemporaryRedirect && answer.status != http.StatusPermanentRedirect {
 			break
 		}
-		if r.url, err = a.redirect(r.url, answer.header.Get("Location"), id); err != nil {
+		if r.url, err = within.redirect(r.url, answer.header.Get("Location"), values); err != nil {
 			break
 		}
 	}

@@ -29,7 +29,7 @@ func parseSearch(kind dialect, text string, spec *search.Spec) (*statement, erro
 	}
 	// Each page runs the statement again, so its rows need an order.
 	if !isOrdered(tokens) {
-		tokens = slices.Concat(verbatim("SELECT * FROM ("), tokens, verbatim(") AS found ORDER BY 1"))
+		tokens = slices.Concat(verbatim("SELECT * FROM "), verbatim("("), tokens, verbatim(")"), verbatim(" AS found ORDER BY 1"))
 	}
 	return kind.bindSearch(tokens, spec), nil
 }
@@ -79,10 +79,18 @@ func bindSQLiteSearch(tokens []token, _ *search.Spec) *statement {
 	return renderSearch(tokens, func(int, string) string { return "? " })
 }
 
-// bindMySQLSearch keeps a string such as 16abc from equalling the number 16.
+// bindMySQLSearch keeps a string such as 16abc from equalling the number 16, and
+// the number 0 from equalling every word.
 func bindMySQLSearch(tokens []token, spec *search.Spec) *statement {
 	isString := func(name string) bool { return spec.Parameter(name).Type == abi.TypeString }
-	tokens, _ = rewriteComparisons(asIDs(tokens, isString), compareTextToo)
+	isNoDate := func(name string) bool { return spec.Parameter(name).Type != abi.TypeDate }
+	tokens, _ = rewriteComparisons(asIDs(tokens, isNoDate), func(c comparison) []token {
+		if len(c.id) > 1 || isString(c.id[0].name()) {
+			return compareTextToo(c)
+		}
+		return slices.Concat(verbatim(" ("), c.column, verbatim(" = "), c.id, verbatim(" AND (CHARSET("), c.column,
+			verbatim(") = 'binary' OR CONVERT("), c.column, verbatim(" USING utf8mb4) REGEXP '^[-+]?[0-9.]+$'))"))
+	})
 	return renderSearch(tokens, func(int, string) string { return "?" })
 }
 

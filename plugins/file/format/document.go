@@ -41,10 +41,15 @@ type document struct {
 	in   *input
 	path []string
 	key  []byte
+	// parse measures a record.
+	parse func(text []byte, final bool) (int, error)
 }
 
 func newDocument(s Settings, in *input, at *nesting) *document {
-	d := &document{nesting: at, in: in, key: []byte(s.Key)}
+	d := &document{nesting: at, in: in, key: []byte(s.Key), parse: parseValue}
+	if s.indexed {
+		d.parse = measureValue
+	}
 	if s.Records != "" {
 		d.path = strings.Split(s.Records, ".")
 	}
@@ -52,6 +57,11 @@ func newDocument(s Settings, in *input, at *nesting) *document {
 }
 
 func (*document) appendJSON(to, text []byte) []byte { return append(to, text...) }
+
+func (*document) finder(field string) (finder, error) {
+	path := []byte(field)
+	return func(text []byte) ([]byte, bool, error) { return memberKey(text, path) }, nil
+}
 
 func (d *document) next() (record, error) {
 	mark, err := d.peek()
@@ -178,7 +188,7 @@ func (d *document) record() (record, error) {
 	found := record{offset: d.in.offset()}
 	var err error
 	found.text, err = d.in.take(func(text []byte, final bool) (int, error) {
-		length, err := parseValue(text, final)
+		length, err := d.parse(text, final)
 		switch {
 		case err != nil:
 			return 0, err

@@ -29,6 +29,11 @@ type Settings struct {
 	// Multiline accepts a quoted cell with lines that look like rows. Two stray
 	// quotes can then put other subjects' rows into a cell.
 	Multiline bool `json:"multiline"`
+	// Searches has, for each search, the conditions that a record must all meet.
+	Searches map[string][]Condition `json:"searches"`
+
+	// indexed says that the files are known to be valid, which saves checking their JSON.
+	indexed bool
 }
 
 // formats is keyed by extension.
@@ -51,7 +56,7 @@ func (s Settings) Check() error {
 	case s.Records != "" && slices.Contains(strings.Split(s.Records, "."), ""):
 		return badSetting("records", "give member names with dots between them")
 	}
-	return nil
+	return s.checkSearches()
 }
 
 func badSetting(name, why string) error {
@@ -96,7 +101,11 @@ type reader interface {
 	next() (record, error)
 	// appendJSON appends the record that next has just returned.
 	appendJSON(to, text []byte) []byte
+	finder(field string) (finder, error)
 }
+
+// finder returns one field of the record that next has just returned, and whether the record has it.
+type finder func(text []byte) (value []byte, present bool, err error)
 
 // open returns a reader that starts at the file's beginning, or where at says, and keeps at up to date.
 func (s Settings) open(name string, in *input, at *progress) (reader, error) {

@@ -35,32 +35,50 @@ func (s Settings) index(name string, content io.ReaderAt, cursor []byte, size in
 			return nil, err
 		}
 	}
+	page := new(abi.IndexPage)
+	ended, err := s.walk(name, content, &at, size, func(_ reader, in *input, found record) (bool, error) {
+		if len(found.key) > maxKey {
+			return false, in.failure(cause(abi.BadKey), -len(found.text))
+		}
+		page.Keys = append(page.Keys, string(found.key))
+		page.Offsets = append(page.Offsets, found.offset)
+		page.Lengths = append(page.Lengths, len(found.text))
+		return true, nil
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case ended:
+		page.Note = at.Header
+	default:
+		page.Cursor, err = json.Marshal(at)
+	}
+	return page, err
+}
+
+// walk visits the records with a key in the next size bytes of a file, for as
+// long as visit wants more, and moves at past them.
+func (s Settings) walk(name string, content io.ReaderAt, at *progress, size int, visit func(reader, *input, record) (more bool, _ error)) (ended bool, _ error) {
 	from := at.Position.Offset
 	in := &input{source: io.NewSectionReader(content, from, math.MaxInt64), chunk: min(size, chunkSize), start: at.Position}
-	file, err := s.open(name, in, &at)
+	file, err := s.open(name, in, at)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	page := new(abi.IndexPage)
-	for in.offset() < from+int64(size) {
+	for more := true; more && in.offset() < from+int64(size); {
 		found, err := file.next()
-		switch {
-		case errors.Is(err, io.EOF):
-			page.Note = at.Header
-			return page, nil
-		case err != nil:
-			return nil, err
-		case len(found.key) > maxKey:
-			return nil, in.failure(cause(abi.BadKey), -len(found.text))
-		case len(found.key) > 0:
-			page.Keys = append(page.Keys, string(found.key))
-			page.Offsets = append(page.Offsets, found.offset)
-			page.Lengths = append(page.Lengths, len(found.text))
+		if errors.Is(err, io.EOF) {
+			return true, nil
+		}
+		if err == nil && len(found.key) > 0 {
+			more, err = visit(file, in, found)
+		}
+		if err != nil {
+			return false, err
 		}
 	}
 	at.Position = in.position()
-	page.Cursor, err = json.Marshal(at)
-	return page, err
+	return false, nil
 }
 
 // errStale is the last guard against a change that left a file's size and times as they were.

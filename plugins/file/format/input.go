@@ -136,7 +136,7 @@ func (in *input) skip(text []byte) error {
 
 // failure places a cause at a distance from the first byte not yet taken. If
 // that line is not UTF-8, the encoding is the likelier cause.
-func (in *input) failure(why error, distance int) error {
+func (in *input) failure(why error, distance int) *abi.Failure {
 	at := in.taken + distance
 	line := in.window[at:]
 	if end := bytes.IndexAny(line, "\r\n"); end >= 0 && !utf8.Valid(line[:end]) || end < 0 && in.ended && !utf8.Valid(line) {

@@ -41,14 +41,22 @@ func newLayout(header []byte, key string) (layout, error) {
 	if key == "" {
 		return l, nil
 	}
-	if l.key = slices.Index(l.names, key); l.key >= 0 {
-		return l, nil
+	var err error
+	l.key, err = l.column(key)
+	return l, err
+}
+
+// column returns the column with a name, in any letter case if none has it exactly, or -1.
+func (l layout) column(name string) (int, error) {
+	if at := slices.Index(l.names, name); at >= 0 {
+		return at, nil
 	}
-	isKey := func(name string) bool { return strings.EqualFold(name, key) }
-	if l.key = slices.IndexFunc(l.names, isKey); slices.ContainsFunc(l.names[l.key+1:], isKey) {
-		return l, cause(abi.RepeatedColumn)
+	isNamed := func(other string) bool { return strings.EqualFold(other, name) }
+	at := slices.IndexFunc(l.names, isNamed)
+	if slices.ContainsFunc(l.names[at+1:], isNamed) {
+		return at, cause(abi.RepeatedColumn)
 	}
-	return l, nil
+	return at, nil
 }
 
 // fits reports whether cells line up with the header. Not even an empty cell
@@ -143,3 +151,11 @@ func (t *table) parse(text []byte, final bool) (int, error) {
 }
 
 func (t *table) appendJSON(to, _ []byte) []byte { return t.appendObject(to, t.row.cells) }
+
+func (t *table) finder(field string) (finder, error) {
+	column, err := t.column(field)
+	if err != nil || column < 0 {
+		return nil, errNoField(field)
+	}
+	return func([]byte) ([]byte, bool, error) { return bytes.TrimSpace(t.row.cells[column]), true, nil }, nil
+}

@@ -60,6 +60,14 @@ func parseValue(text []byte, _ bool) (int, error) {
 	return length, nil
 }
 
+// measureValue is parseValue for text that is known to be valid.
+func measureValue(text []byte, _ bool) (int, error) {
+	if length := valueLength(text); length >= 0 {
+		return length, nil
+	}
+	return 0, errShort
+}
+
 // isBroken tells a value that lacks a quote or a bracket from one that is only long.
 func isBroken(unfinished []byte) bool {
 	_, broken := errors.AsType[*json.SyntaxError](json.NewDecoder(bytes.NewReader(unfinished)).Decode(new(json.RawMessage)))
