@@ -108,8 +108,8 @@ type auditExportCommand struct {
 	Decision    string `placeholder:"CODE" help:"Only this decision, such as ALLOWED or NOT_PERMITTED."`
 	Subject     string `placeholder:"PSEUDONYM" help:"Only records that name this pseudonym."`
 	Correlation string `placeholder:"ID" help:"Only the call whose reply carried this id."`
-	Since       moment `placeholder:"TIME" help:"Only from this time on: a date in UTC, or RFC 3339."`
-	Until       moment `placeholder:"TIME" help:"Only before this time."`
+	Since       string `placeholder:"TIME" help:"Only from this time on: a date in UTC, or RFC 3339."`
+	Until       string `placeholder:"TIME" help:"Only before this time."`
 }
 
 func (auditExportCommand) Help() string {
@@ -121,22 +121,26 @@ Example:
 }
 
 func (c auditExportCommand) Run(ctx context.Context) error {
+	since, err := parseMoment("--since", c.Since)
+	if err != nil {
+		return err
+	}
+	until, err := parseMoment("--until", c.Until)
+	if err != nil {
+		return err
+	}
 	filter := ledger.Filter{
 		Principal: c.Principal, Tenant: c.Tenant, Case: c.Case, Tool: c.Tool, Decision: strings.ToUpper(c.Decision),
-		Subject: strings.ToUpper(c.Subject), Correlation: c.Correlation, Since: time.Time(c.Since), Until: time.Time(c.Until),
+		Subject: strings.ToUpper(c.Subject), Correlation: c.Correlation, Since: since, Until: until,
 	}
 	return c.withTrail(ctx, func(_ *config.Config, db *store.DB) error { return ledger.Export(ctx, db, filter, os.Stdout) })
 }
 
-// moment is a time on the command line.
-type moment time.Time
-
-func (m *moment) UnmarshalText(text []byte) error {
+func parseMoment(flag, text string) (time.Time, error) {
 	for _, layout := range []string{time.DateOnly, time.RFC3339} {
-		if parsed, err := time.Parse(layout, string(text)); err == nil {
-			*m = moment(parsed)
-			return nil
+		if moment, err := time.Parse(layout, text); err == nil || text == "" {
+			return moment, nil
 		}
 	}
-	return errors.New("expected a date such as 2027-01-31, or a time such as 2027-01-31T09:30:00Z")
+	return time.Time{}, usageError{"scrim audit export", flag + " takes a date such as 2027-01-31, or a time such as 2027-01-31T09:30:00Z"}
 }

@@ -10,6 +10,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"example.com/scrim/host/config"
@@ -22,6 +23,8 @@ const TimeLimit = 5 * time.Second
 type DB struct {
 	engine
 	limit time.Duration
+	// writeFailed is whether the latest Write did.
+	writeFailed atomic.Bool
 }
 
 // engine is what differs between the databases.
@@ -70,7 +73,7 @@ func open(ctx context.Context, c *config.Config, create bool, prepare func(*DB, 
 
 // Memory opens an empty database that ends with the process.
 func Memory(ctx context.Context) (*DB, error) {
-	db := &DB{openMemory(), TimeLimit}
+	db := &DB{engine: openMemory(), limit: TimeLimit}
 	if err := db.migrate(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -88,7 +91,9 @@ func (db *DB) InMemory() bool {
 // Work must start no other transaction.
 func (db *DB) Write(ctx context.Context, work func(*sql.Tx) error) error {
 	writers, _ := db.pools()
-	return db.within(ctx, db.limit, writers, work)
+	err := db.within(ctx, db.limit, writers, work)
+	db.writeFailed.Store(err != nil)
+	return err
 }
 
 // Read is Write for work that changes nothing. It sees one moment's data throughout.
@@ -97,8 +102,18 @@ func (db *DB) Read(ctx context.Context, work func(*sql.Tx) error) error {
 	return db.within(ctx, db.limit, readers, work)
 }
 
-// Ping reports whether the database answers, and still has Scrim's tables.
-func (db *DB) Ping(ctx context.Context) error { return db.checkVersion(ctx) }
+// Ping reports whether the database answers with the tables of this release.
+// After a failed Write it also writes, since a full disk can still be read.
+func (db *DB) Ping(ctx context.Context) error {
+	if err := db.checkVersion(ctx); err != nil || !db.writeFailed.Load() {
+		return err
+	}
+	return db.Write(ctx, func(tx *sql.Tx) error {
+		// SQLite skips an update that changes nothing.
+		_, err := tx.ExecContext(ctx, `UPDATE scrim_schema SET version = version + 1; UPDATE scrim_schema SET version = version - 1`)
+		return err
+	})
+}
 
 // Close flushes what is written, and lets go of the database.
 func (db *DB) Close() error { return explain(db.close()) }

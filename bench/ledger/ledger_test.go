@@ -1,0 +1,109 @@
+// Package ledger_test measures the audit trail: appending, opening, verifying and exporting.
+package ledger_test
+
+import (
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"example.com/scrim/host/config"
+	"example.com/scrim/host/ledger"
+	"example.com/scrim/host/state"
+	"example.com/scrim/host/store"
+	"example.com/scrim/internal/dbtest"
+	"example.com/scrim/internal/statetest"
+)
+
+var call = ledger.Record{
+	Correlation: ledger.NewCorrelation(), Principal: "support-agent", Tenant: "default", Purpose: "support", Case: "T-1042",
+	Tool: "get_entity_context", Decision: ledger.Allowed, Entity: "CUSTOMER", Subject: "SUBJ-0VYFHPY9",
+	Sources: []ledger.Source{{Name: "crm", Status: "ANSWERED", Plugin: strings.Repeat("ab", 32)}},
+	Actions: []ledger.Tally{{Action: "redact", Count: 3}, {Action: "synthesise", Count: 2}},
+}
+
+func open(b *testing.B, c *config.Config) (*ledger.Ledger, *store.DB, *state.Keyring) {
+	b.Helper()
+	keys, err := state.Keys(c)
+	if err != nil {
+		b.Fatal(err)
+	}
+	db := statetest.Open(b, c)
+	l := ledger.Open(db, keys, c.Audit, slog.New(slog.DiscardHandler))
+	b.Cleanup(func() { _ = l.Close() })
+	return l, db, keys
+}
+
+func appendFrom(b *testing.B, l *ledger.Ledger, callers, records int) {
+	b.Helper()
+	var (
+		running sync.WaitGroup
+		begun   atomic.Int64
+	)
+	for range callers {
+		running.Go(func() {
+			for begun.Add(1) <= int64(records) {
+				if err := l.Append(b.Context(), call); err != nil {
+					b.Error(err)
+					return
+				}
+			}
+		})
+	}
+	running.Wait()
+}
+
+// The test's PostgreSQL never flushes, so its figures show only the round trips.
+func BenchmarkAppend(b *testing.B) {
+	for _, kind := range []string{"disk", "os", "postgres"} {
+		for _, callers := range []int{1, 16, 200} {
+			b.Run(fmt.Sprintf("%s/callers=%d", kind, callers), func(b *testing.B) {
+				settings := "audit: {sync: " + kind + "}"
+				if kind == "postgres" {
+					settings = statetest.Postgres(dbtest.Postgres(b, ""))
+				}
+				l, _, _ := open(b, statetest.Config(b, settings))
+				b.ReportAllocs()
+				b.ResetTimer()
+				appendFrom(b, l, callers, b.N)
+			})
+		}
+	}
+}
+
+func BenchmarkOpen(b *testing.B) {
+	c := statetest.Config(b, "")
+	_ = statetest.Open(b, c).Close()
+	for b.Loop() {
+		db, err := store.Open(b.Context(), c)
+		if err != nil {
+			b.Fatal(err)
+		}
+		_ = db.Close()
+	}
+}
+
+func BenchmarkMillionRecords(b *testing.B) {
+	const records = 1_000_000
+	l, db, keys := open(b, statetest.Config(b, "audit: {sync: os}"))
+	appendFrom(b, l, 1000, records)
+	b.Run("verify", func(b *testing.B) {
+		for b.Loop() {
+			if v, err := ledger.Verify(b.Context(), db, keys, nil); err != nil || v.Last.Seq != records {
+				b.Fatal(v, err)
+			}
+		}
+	})
+	for name, filter := range map[string]ledger.Filter{"export": {}, "search": {Case: "another"}} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if err := ledger.Export(b.Context(), db, filter, io.Discard); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
