@@ -71,7 +71,7 @@ func (c serveCommand) serveHTTP(ctx context.Context, hangups <-chan os.Signal, l
 	if err != nil {
 		return err
 	}
-	sockets, err := httpserver.Listen(ctx, c.Listen, loaded)
+	sockets, err := httpserver.Listen(c.Listen, loaded)
 	if err != nil {
 		return err
 	}

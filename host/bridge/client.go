@@ -58,8 +58,9 @@ func NewClient(address string) (*Client, error) {
 	if server.Scheme == "http" {
 		transport.Proxy = nil
 	}
+	server.Path, server.RawPath = strings.TrimSuffix(strings.TrimRight(server.Path, "/"), "/mcp"), ""
 	return &Client{
-		base:          strings.TrimSuffix(strings.TrimRight(server.String(), "/"), "/mcp"),
+		base:          server.String(),
 		authorization: "Bearer " + token,
 		http: &http.Client{
 			Transport:     transport,

@@ -31,6 +31,7 @@ type TLS struct {
 }
 
 var (
+	endpoint  = regexp.MustCompile(`([^/])/mcp/?$`)
 	hostName  = regexp.MustCompile(`^[a-z0-9_]([a-z0-9_.-]*[a-z0-9])?$`)
 	webOrigin = regexp.MustCompile(`^[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?$`)
 )
@@ -61,7 +62,7 @@ func (d *decoder) checkServer(c *Config, n *node) {
 }
 
 func (d *decoder) checkPublicURL(s *Server, n *node) {
-	s.PublicURL = asOrigin(strings.TrimSuffix(strings.TrimSuffix(s.PublicURL, "/"), "/mcp"))
+	s.PublicURL = asOrigin(endpoint.ReplaceAllString(s.PublicURL, "$1"))
 	switch public, err := url.Parse(s.PublicURL); {
 	case err != nil || !webOrigin.MatchString(s.PublicURL):
 		d.refuse(n, "expected a URL such as https://scrim.example.com, with no path")

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -112,6 +113,9 @@ func TestConnectRunsCallsAtOnceAndCancelsThem(t *testing.T) {
 }
 
 func TestCallAsksAServer(t *testing.T) {
+	if runtime.GOOS == "darwin" {
+		t.Skip("macOS takes its authorities from the keychain, not SSL_CERT_FILE")
+	}
 	s := configure(t, withTLS)
 	s.certify()
 	s.start()

@@ -41,6 +41,7 @@ limits: {calls_per_second: 100000}
 
 // courier is an upstream that holds each request until it is released.
 type courier struct {
+	origin  string
 	waiting atomic.Int32
 	release func()
 }
@@ -72,7 +73,7 @@ func configure(t *testing.T, more string) *site {
 		}
 	}))
 	t.Cleanup(upstream.Close)
-	s.base = fmt.Sprintf(configuration, upstream.URL)
+	s.origin, s.base = upstream.URL, fmt.Sprintf(configuration, upstream.URL)
 	s.write("scrim.yaml", s.base+more)
 	return s
 }

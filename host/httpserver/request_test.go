@@ -4,12 +4,14 @@ package httpserver_test
 
 import (
 	"bufio"
+	"encoding/base64"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/scrim/internal/scrimtest"
 )
@@ -37,6 +39,7 @@ func TestWhoIsHeard(t *testing.T) {
 		"damaged token":     {header("Authorization", "Bearer "+s.agentToken[1:]), 401, "invalid_token"},
 		"operator's token":  {bearer("--operator"), 401, "invalid_token"},
 		"long header":       {header("Cookie", strings.Repeat("a", 64<<10)), 431, ""},
+		"long body":         {func(r *http.Request) { *r = *s.Request(s.agentToken, strings.Repeat(" ", 1<<20+1)) }, 413, "1 MiB"},
 		"GET":               {method(http.MethodGet), 405, "POST"},
 		"DELETE":            {method(http.MethodDelete), 405, "POST"},
 		"localhost":         {host("LocalHost:1"), 200, `"result"`},
@@ -63,11 +66,10 @@ func TestWhoIsHeard(t *testing.T) {
 }
 
 func TestChallengeLeadsToTheMetadata(t *testing.T) {
-	// Nothing answers for the issuer at the courier's address.
+	// The issuer is the courier, which has no keys to give.
 	s := configure(t, "")
 	s.release()
-	_, rest, _ := strings.Cut(s.base, `origin: "`)
-	issuer, _, _ := strings.Cut(rest, `"`)
+	issuer := s.origin
 	s.write("scrim.yaml", s.base+"auth: {issuer: '"+issuer+"', audience: scrim}\nserver: {behind_proxy: true, public_url: 'https://Scrim.example:443/mcp'}")
 	s.Server = scrimtest.Serve(t, s.file)
 
@@ -79,7 +81,9 @@ func TestChallengeLeadsToTheMetadata(t *testing.T) {
 	}
 	wantAll(t, s.get(s.URL+path).Body, `"resource":"https://scrim.example/mcp"`, `"authorization_servers":["`+issuer+`"]`)
 
-	reply := <-s.begin(s.Request("eyJhbGciOiJSUzI1NiIsImtpZCI6IjEifQ.e30.AAAA", ping))
+	encode := func(text string) string { return base64.RawURLEncoding.EncodeToString([]byte(text)) }
+	token := encode(`{"alg":"RS256","kid":"1"}`) + "." + encode(`{"iss":"`+issuer+`","aud":"scrim","sub":"ana","exp":9999999999}`) + ".AAAA"
+	reply := <-s.begin(s.Request(token, ping))
 	want(t, "no keys from the issuer", reply, 503, "issuer_unavailable")
 	wantAll(t, reply.Header.Get("Retry-After"), "1")
 }
@@ -106,6 +110,15 @@ func TestTokenIsCheckedBeforeTheBodyIsRead(t *testing.T) {
 	for token, status := range map[string]string{"x": " 401 ", s.agentToken: " 100 "} {
 		line, _ := bufio.NewReader(s.dial(fmt.Sprintf(head, token))).ReadString('\n')
 		wantAll(t, line, status)
+	}
+}
+
+func TestStalledHeadersLoseTheirConnection(t *testing.T) {
+	conn := configure(t, "").start().dial("POST /mcp HTTP/1.1\r\n")
+	t.Parallel() // the server's time runs out while the other tests run
+	_ = conn.SetReadDeadline(time.Now().Add(time.Minute))
+	if _, err := io.ReadAll(conn); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -1,15 +1,12 @@
 package httpserver
 
 import (
-	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net"
 	"sync/atomic"
-
-	"golang.org/x/net/netutil"
 
 	"example.com/scrim/host/config"
 )
@@ -34,17 +31,17 @@ type socket struct {
 func (s *socket) url() string { return s.scheme + "://" + s.Addr().String() }
 
 // Listen binds address, and that of the metrics if c gives one.
-func Listen(ctx context.Context, address string, c *config.Config) (*Sockets, error) {
+func Listen(address string, c *config.Config) (*Sockets, error) {
 	s := &Sockets{config: c}
 	err := s.loadCertificate(c)
 	if err != nil {
 		return nil, err
 	}
-	if s.public, err = s.listen(ctx, address); err != nil {
+	if s.public, err = s.listen(address); err != nil {
 		return nil, fmt.Errorf("--listen: %w", err)
 	}
 	if c.Server.Metrics != "" {
-		if s.metrics, err = s.listen(ctx, c.Server.Metrics); err != nil {
+		if s.metrics, err = s.listen(c.Server.Metrics); err != nil {
 			s.Close()
 			return nil, c.Errorf([]string{"server", "metrics"}, "%w", err)
 		}
@@ -52,7 +49,7 @@ func Listen(ctx context.Context, address string, c *config.Config) (*Sockets, er
 	return s, nil
 }
 
-func (s *Sockets) listen(ctx context.Context, address string) (*socket, error) {
+func (s *Sockets) listen(address string) (*socket, error) {
 	settings := &s.config.Server
 	resolved, err := net.ResolveTCPAddr("tcp", address)
 	switch {
@@ -62,11 +59,11 @@ func (s *Sockets) listen(ctx context.Context, address string) (*socket, error) {
 		return nil, errors.New("plain HTTP would carry tokens in the clear; give a loopback address such as 127.0.0.1:8080, " +
 			"or set server.tls, or server.behind_proxy if a proxy ends TLS")
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
+	tcp, err := net.ListenTCP("tcp", resolved)
 	if err != nil {
 		return nil, err
 	}
-	listener = netutil.LimitListener(listener, settings.MaxRequests+spareConnections)
+	listener := limit(tcp, settings.MaxRequests+spareConnections)
 	if settings.TLS == nil {
 		return &socket{listener, "http"}, nil
 	}

@@ -215,6 +215,21 @@ func (s *Server) Do(request *http.Request) (Reply, error) {
 	return Reply{response.StatusCode, response.Header, string(body), string(result.StructuredContent), result.IsError, result.Meta.Correlation}, nil
 }
 
+// MemoryMiB returns a size, such as VmHWM, from what Linux says of a process.
+func MemoryMiB(tb testing.TB, process *os.Process, field string) float64 {
+	tb.Helper()
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	_, value, _ := strings.Cut(string(status), field+":")
+	var kiB float64
+	if _, err := fmt.Sscan(value, &kiB); err != nil {
+		tb.Fatal(err)
+	}
+	return kiB / 1024
+}
+
 // Eventually waits until done returns true, and fails the test if that takes a minute.
 func Eventually(tb testing.TB, what string, done func() bool) {
 	tb.Helper()
