@@ -77,6 +77,10 @@ func TestTheREADMEHolds(t *testing.T) {
 			t.Errorf("customer %s: want %+v, got\n%s", id, want, out)
 		}
 	}
+	found := shop(t, program, "call", "find_subjects", "entityType=CUSTOMER", "search=by_order_status", "parameters.status=DELIVERED")
+	if strings.Count(string(found), "SUBJ-") != 2 {
+		t.Errorf("two customers have had a delivery, but the search gives\n%s", found)
+	}
 	if out := shop(t, program, "check", "--subject", "CUSTOMER:1"); !regexp.MustCompile(`card_fingerprint .*withheld`).Match(out) {
 		t.Errorf("the field without a rule is not reported:\n%s", out)
 	}

@@ -83,7 +83,7 @@ func TestFaultsInSearches(t *testing.T) {
 		{"n={name}", "n={name}&c={id}", "http.searches.named: it uses a parameter"},
 		{"n={name}", "n=", `it does not use the parameter "name"`},
 		{`?n={name}"`, `", body: '{"n": {name}}'`, "quotes around each string"},
-		{`?n={name}"`, `", body: '{"n": "{name}", "m": "{nmae}"}'`, "it uses a parameter"},
+		{`?n={name}"`, `", body: '{"n": "{name}", "m": "{other}"}'`, "it uses a parameter"},
 		{"{day}", "{dya}", "export.settings.searches.since: it uses a parameter"},
 		{"type: date", "type: string", "only numbers and dates"},
 		{"id: who.id", "id: other", "name the same field"},

@@ -32,6 +32,7 @@ func (db testDatabase) expectFound(t *testing.T, statement string, p search.Para
 
 func TestSearchArgumentsAreTypedAndStayValues(t *testing.T) {
 	onEach(t, debts, func(t *testing.T, db testDatabase) {
+		t.Helper()
 		for _, c := range []struct{ where, kind, value, want string }{
 			{"id > :p", "integer", "1", "Zoe it's"},
 			{"id < :p AND id <> :p", "integer", "9007199254740993", "Ada Zoe it's"},
@@ -59,6 +60,7 @@ func TestSearchArgumentsAreTypedAndStayValues(t *testing.T) {
 
 func TestZeroDoesNotEqualEveryWord(t *testing.T) {
 	onEach(t, people, func(t *testing.T, db testDatabase) {
+		t.Helper()
 		p := search.Parameter{Type: "integer"}
 		db.expectFound(t, "SELECT name FROM people WHERE code = :p", p, "0")
 		db.expectFound(t, "SELECT name FROM people WHERE code = :p AND id = 10", p, "7", "Tom")
@@ -68,6 +70,7 @@ func TestZeroDoesNotEqualEveryWord(t *testing.T) {
 
 func TestASearchAlwaysHasAnOrder(t *testing.T) {
 	onEach(t, debts, func(t *testing.T, db testDatabase) {
+		t.Helper()
 		p := search.Parameter{Type: "integer"}
 		db.expectFound(t, "SELECT name FROM debts WHERE id <> :p; -- any order", p, "2", "Ada", "Zoe")
 		db.expectFound(t, "WITH d AS (SELECT * FROM debts ORDER BY id DESC) SELECT name FROM d WHERE id <> :p", p, "2", "Ada", "Zoe")
@@ -78,6 +81,7 @@ func TestASearchAlwaysHasAnOrder(t *testing.T) {
 
 func TestAStatementRunsOnlyInItsOwnOperation(t *testing.T) {
 	onEach(t, debts, func(t *testing.T, db testDatabase) {
+		t.Helper()
 		g := open(t, db.searching("SELECT name FROM debts WHERE paid"))
 		searching := grant.Call{Op: abi.OpSearch, Search: "s", Limit: 3}
 		if got, err := g.Use(t.Context(), searching, []byte(`{"statement":"s"}`)); err != nil || string(got) != named("Ada") {
