@@ -11,11 +11,15 @@ const (
 	maxAddressTokens = 16 // after the street
 )
 
-// findPlaces finds websites and streets, and takes with each street the lines that go with it.
+// findPlaces finds websites, user names, birth dates and streets, and takes with each street the lines that go with it.
 func (s *scanner) findPlaces() {
 	for i := 0; i < len(s.tokens); i++ {
 		var first, end int
 		switch t := &s.tokens[i]; {
+		case t.start > 0 && s.text[t.start-1] == '@':
+			s.readHandle(i)
+		case t.has(lexicon.BirthCue), t.width() == 1 && t.isWord() && s.is(i, "b") && s.is(i-1, "o") && s.is(i-2, "d"):
+			s.readBirthDate(i)
 		case t.hasDigits():
 			first, end = s.addressAround(i)
 		case t.shape == title && t.has(lexicon.StreetAfter):
@@ -169,6 +173,9 @@ func (s *scanner) isPlacedAsAddress(first, end int) bool {
 	if s.nearestCue(first, lexicon.AddressCue) != 0 && (s.is(first-1, "at", "is", "to", "on", "in") || s.gap(first) != " ") {
 		return true
 	}
+	if s.leadsToTown(end) {
+		return true
+	}
 	if !s.separatesLines(end) {
 		return false
 	}
@@ -178,7 +185,7 @@ func (s *scanner) isPlacedAsAddress(first, end int) bool {
 	// Otherwise it takes a town, with a postcode or a country.
 	last := s.addressEnd(end)
 	for j := end; j < last && s.gap(end) != " "; j++ {
-		if t := &s.tokens[j]; t.shape == digits && t.width() >= 4 && !s.isYear(j) || t.has(lexicon.Thing) && j > end {
+		if t := &s.tokens[j]; t.shape == digits && t.width() >= 4 && !s.isYear(j) || j > end && (t.has(lexicon.Thing) || s.shapedPostcodeEnd(j) > 0) {
 			return last-end >= 2
 		}
 	}

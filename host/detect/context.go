@@ -52,6 +52,8 @@ func (s *scanner) isAddressed(first, end int) bool {
 		return s.is(first-1, "from", "to", "by") && previous.next == ':'
 	case s.is(first-1, "to", "with"):
 		return s.is(first-2, "spoke", "speak", "spoken", "speaking", "talk", "talked", "talking", "assigned", "married", "meeting", "chat", "said")
+	case s.is(first-1, "by"):
+		return s.is(first-2, "told", "served", "helped", "advised", "promised", "contacted", "seen")
 	case s.is(first-1, "me", "him", "her"):
 		return s.is(first-2, "call", "calls", "called", "named")
 	}
@@ -103,7 +105,7 @@ func (s *scanner) isNameInChat(first, end int) bool {
 	}
 	last := s.tokens[end-1]
 	return end > first+1 && (last.facts.LikelyName() && last.has(lexicon.Surname) || s.hasPersonContext(first, end)) ||
-		s.isAddressed(first, end) && !s.tokens[first].has(lexicon.Role) && (s.gap(end) != " " || s.is(end, "about", "from", "and", "here"))
+		s.isAddressed(first, end) && !s.tokens[first].has(lexicon.Role) && (s.gap(end) != " " || s.is(end, "about", "from", "and", "here", "that"))
 }
 
 // namesSomethingElse reports whether [first, end) is part of the name of a firm, a product or a place.

@@ -22,6 +22,8 @@ const (
 	Card       Type = "CARD"
 	IBAN       Type = "IBAN"
 	NationalID Type = "NATIONAL_ID"
+	Account    Type = "ACCOUNT" // the number of a bank account, a policy or a patient's file
+	BirthDate  Type = "BIRTH_DATE"
 	IP         Type = "IP"
 	Secret     Type = "SECRET"
 	Address    Type = "ADDRESS"

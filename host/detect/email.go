@@ -20,14 +20,27 @@ func (s *scanner) readEmail(i int) int {
 	if end == 0 || s.is(domain, "2x", "3x") { // logo@2x.png
 		return 0
 	}
-	first := last
-	for first > 0 && last-first < maxEmailTokens && s.continuesMailbox(first) {
-		first--
-	}
+	first := s.mailboxStart(last, last < i)
 	if s.text[s.tokens[domain].start:s.tokens[end-1].end] == syntheticDomain && s.isSyntheticMailbox(first, last) {
 		return s.setAside(first, end)
 	}
 	return s.claim(Email, first, end)
+}
+
+// mailboxStart returns the first token of the mailbox that ends in token last.
+func (s *scanner) mailboxStart(last int, spelt bool) int {
+	first := last
+	for first > 0 && last-first < maxEmailTokens {
+		switch {
+		case s.continuesMailbox(first):
+			first--
+		case spelt && first > 1 && s.is(first-1, "dot", "underscore"):
+			first -= 2
+		default:
+			return first
+		}
+	}
+	return first
 }
 
 // continuesMailbox reports whether token i and the one before it are of one mailbox.

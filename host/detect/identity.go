@@ -54,18 +54,23 @@ func (s *scanner) readNationalID(n number) int {
 	if end := s.readShapedID(n.first); end > 0 || s.strict || !s.isCalledID(n) {
 		return end
 	}
+	return s.readLabelledNumber(NationalID, n)
+}
+
+// readLabelledNumber reads a number of any grouping that the words before it give a type.
+func (s *scanner) readLabelledNumber(as Type, n number) int {
 	const minDigits = 6
 	end, numerals := n.end, countClass(s.word(n.first), hasDigit)
 	for ; end < n.first+maxGroups && s.at(end).hasDigits() && len(s.gap(end)) == 1 && s.gapIs(end, " -./"); end++ {
 		numerals += countClass(s.word(end), hasDigit)
 	}
-	if numerals < minDigits || s.isDate(n.first) || s.runsOn(end) {
+	if numerals < minDigits || s.isDate(n.first) && !s.is(n.first-2, "sort") || s.runsOn(end) {
 		return 0
 	}
 	if s.gap(n.first) == "-" && s.at(n.first-1).shape == upper {
 		n.first--
 	}
-	return s.claim(NationalID, n.first, end)
+	return s.claim(as, n.first, end)
 }
 
 // isCalledID reports whether the words before n name an identity document.

@@ -15,14 +15,10 @@ const states = "AL AK AZ AR CA CO CT DE DC FL GA HI IL IA KS KY LA MD MA MI MN M
 
 // postcodeAround returns the postcode at token i, with the state and town before an American one.
 func (s *scanner) postcodeAround(i int) (first, end int) {
-	t := &s.tokens[i]
-	if t.shape == alphanum && t.width() <= 7 && !s.isInsideCode(i) && !s.numberCue(i).Has(lexicon.ReferenceCue) {
-		for _, shape := range &postcodeShapes {
-			if end = s.fits(i, shape); end > 0 && !s.endsInUnit(end-1) {
-				return i, end
-			}
-		}
+	if end = s.shapedPostcodeEnd(i); end > 0 {
+		return i, end
 	}
+	t := &s.tokens[i]
 	if state := s.at(i - 1); t.shape == digits && t.width() == 5 && s.gap(i) == " " && state.shape == upper && state.width() == 2 &&
 		strings.Contains(states, s.word(i-1)) && s.at(i-2).isCapitalised() && s.gapIs(i-1, " ,") {
 		return i - 2, i + 1
@@ -37,6 +33,24 @@ func (s *scanner) postcodeAround(i int) (first, end int) {
 		}
 	}
 	return 0, 0
+}
+
+// shapedPostcodeEnd returns the end of the postcode of letters and digits at token i, or 0.
+func (s *scanner) shapedPostcodeEnd(i int) int {
+	if t := &s.tokens[i]; t.shape != alphanum || t.width() > 7 || s.isInsideCode(i) || s.numberCue(i).Has(lexicon.ReferenceCue) {
+		return 0
+	}
+	for _, shape := range &postcodeShapes {
+		if end := s.fits(i, shape); end > 0 && !s.endsInUnit(end-1) {
+			return end
+		}
+	}
+	return 0
+}
+
+// leadsToTown reports whether token i starts words like "in 24103 Kiel".
+func (s *scanner) leadsToTown(i int) bool {
+	return s.is(i, "in") && s.at(i+1).shape == digits && s.at(i+1).width() == 5 && s.gap(i+2) == " " && s.at(i+2).shape == title
 }
 
 // endsInUnit reports whether token i is like the 8GB of "A15 8GB".
@@ -109,6 +123,7 @@ func (s *scanner) addressEnd(end int) int {
 			if t.width() > 7 || t.next != '-' && s.runsOn(j+1) || s.isDate(j) || s.at(j+1).has(lexicon.Month) {
 				return end
 			}
+		case s.leadsToTown(j), s.word(j) == "º", s.word(j) == "ª":
 		case t.shape == lower && !s.isPlaceName(j) && j < end+2 && (t.has(lexicon.Particle) || s.is(j, "upon") || !t.has(lexicon.Common|lexicon.Grammar)):
 			continue // part of the address if more of it follows: Newcastle upon Tyne
 		case !s.isPlaceName(j):

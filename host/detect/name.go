@@ -33,7 +33,7 @@ func (s *scanner) findNames() {
 		}
 	}
 	for i := len(s.tokens) - 2; i >= 0 && len(s.named) > 0; i-- {
-		if s.tokens[i].shape == title && s.isUnlisted(i) && s.leadsToName(i+1) {
+		if t := &s.tokens[i]; (t.shape == title && s.isUnlisted(i) || t.isCapitalised() && t.width() > 3 && t.facts.LikelyName()) && s.leadsToName(i+1) {
 			s.claimName(i, i+1)
 		}
 	}
@@ -162,7 +162,7 @@ func (s *scanner) isFullName(first, end int) bool {
 		return true
 	case head.has(lexicon.Common|lexicon.Thing) && !head.has(lexicon.Given) && (s.opensSentence(first) || head.has(lexicon.Thing)):
 		return false // the name, if any, starts with the next word
-	case s.isModalQuestion(first):
+	case s.isModalQuestion(first), s.foreign && head.has(lexicon.Role) && head.has(lexicon.Foreign):
 		return false
 	case head.has(lexicon.Given) && last.has(lexicon.Surname) && last.has(lexicon.Popular) && head.has(lexicon.Popular):
 		return likely > 0 || !s.before(first).Has(lexicon.Determiner)
@@ -183,7 +183,8 @@ func (s *scanner) isLoneName(i int) bool {
 	t := &s.tokens[i]
 	before := s.before(i)
 	switch {
-	case t.has(lexicon.Month) && s.isInDate(i), t.has(lexicon.Particle) && !t.has(lexicon.Given), s.isModalQuestion(i):
+	case t.has(lexicon.Month) && s.isInDate(i), t.has(lexicon.Particle) && !t.has(lexicon.Given), s.isModalQuestion(i),
+		s.isEponym(i), s.isYear(i+1) && s.value(i-1) > 0 && s.value(i-1) <= 31: // 4. Mai 1961
 		return false
 	case t.has(lexicon.Thing):
 		return t.has(lexicon.Given) && s.isAddressed(i, i+1)

@@ -47,6 +47,11 @@ func (s *scanner) readNumber(i int) int {
 	if end := s.readIPv4(n); end > 0 {
 		return end
 	}
+	if !s.strict && s.isCalledAccount(i) {
+		if end := s.readAccount(n); end > 0 {
+			return end
+		}
+	}
 	if s.isInsideCode(i) && !n.cue.Has(numberCues&^lexicon.ReferenceCue) {
 		return 0
 	}

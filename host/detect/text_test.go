@@ -32,7 +32,7 @@ func TestEmails(t *testing.T) {
 	checkTexts(t, detect.Email,
 		"Write to «pat.o'neil+shop@mail.example.co.uk».", "<«zoë@müller.example»>", "«иван@пример.рф»", "メールは«taro@example.jp»です",
 		"«sam_k [at] example [dot] com»", "«sam at example dot com»", "?to=«sam%40example.com»", "«x@example.invalid.example.com»",
-		"«2024-05-01@x.test»", "«a@x.test»,«b@y.test»", "see us at example.com", "logo@2x.png", "react@18.2.0", "@support")
+		"«olu dot ade at example dot com»", "«2024-05-01@x.test»", "«a@x.test»,«b@y.test»", "see us at example.com", "logo@2x.png", "react@18.2.0", "@support")
 }
 
 func TestPhones(t *testing.T) {
@@ -75,6 +75,7 @@ func TestSecrets(t *testing.T) {
 
 func TestAddresses(t *testing.T) {
 	checkTexts(t, detect.Address,
+		"«22 Bishopsgate, London EC2N 4BQ»", "Ich wohne Am «Alten Markt 7 in 24103 Kiel».", "«Calle de Alcalá 45, 3º B, 28014 Madrid».",
 		"at «221B Baker Street, London NW1 6XE». Please ring.", "«1600 N 5th Ave, Apt 4\nSpringfield, IL 62704»\nPhone: none",
 		"im at «14 elm road leeds ls1 4ab» today", "«Flat 4, 10 Downing St»", "«Hauptstraße 5, 10115 Berlin»", "«Berliner Str. 12a»",
 		"«12, rue de la Paix, 75002 Paris»", "«Via Roma 131»", "«Calle Mayor, 5»", "«ul. Długa 5»", "«Kerkstraat 12»", "«PO Box 123»",
@@ -93,7 +94,8 @@ func TestNames(t *testing.T) {
 		"«J. R. Hartley» and «O'Brien»", "«Oluwadamilola Akinwande» | Engineer", "Thanks,\n«Teodorico»", "«Will Smith» called",
 		"hi its «sarah» here", "spoke to «mark» about the bill", "my name is «tendekai mutasa», thanks", "CUSTOMER «JOHN SMITH» NOT HOME",
 		"I gave it to «Rose».", "«Zorvath» said no. Is «Zorvath» in?", "«Ivana Bašić»'s order", "«Иван Петров» звонил",
-		"Bitte senden Sie die Ware an «Jürgen Vogt»", "«Patrick Murphy» (AB123456)", "Ask «Patrick». Thanks.")
+		"Bitte senden Sie die Ware an «Jürgen Vogt»", "«Patrick Murphy» (AB123456)", "Ask «Patrick». Thanks.",
+		"i was told by «mark» that it would", "PATIENT: «FARKAS», «ZOLTAN»", "Ihr Sohn «Lukas» ist am 4. Mai 2025 nicht da")
 }
 
 func TestBusinessTextSurvives(t *testing.T) {

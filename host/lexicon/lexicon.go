@@ -42,6 +42,7 @@ const (
 	IdentityCue                                 // passport, SSN
 	SecretCue                                   // password, token
 	ReferenceCue                                // leads to a number that is not personal: order, version
+	BirthCue                                    // born, DOB
 	Measure                                     // follows a quantity: kg, days, euros
 )
 
@@ -54,6 +55,7 @@ var factNames = map[string]Facts{
 	"institution": Institution, "street-after": StreetAfter, "street-before": StreetBefore, "unit": Unit,
 	"address-cue": AddressCue, "phone-cue": PhoneCue, "card-cue": CardCue, "identity-cue": IdentityCue,
 	"secret-cue": SecretCue, "reference-cue": ReferenceCue, "measure": Measure,
+	"birth-cue": BirthCue,
 }
 
 // Of returns the facts of a word that is folded as by package fold. It does not

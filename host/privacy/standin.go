@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"example.com/scrim/host/access"
@@ -45,6 +46,8 @@ func (r *releaser) token(leaf field.Leaf) string {
 		return r.Scope.Subject(r.Entity, r.ID)
 	case leaf.Kind.IsName():
 		return r.typedToken(string(detect.Name), r.person(leaf))
+	case leaf.Kind == field.BirthDate:
+		return r.detectedToken(detect.BirthDate, value)
 	}
 	return r.typedToken(typed(leaf))
 }
@@ -53,10 +56,20 @@ func (r *releaser) typedToken(label, canonical string) string {
 	return "[" + r.Scope.Token(label, canonical) + "]"
 }
 
+// detectedToken returns the token that every spelling of a detected value shares.
+func (r *releaser) detectedToken(as detect.Type, value string) string {
+	if as == detect.BirthDate {
+		if day, _, ok := consistency.ReadDate(value, r.Region); ok {
+			value = day.Format(time.DateOnly)
+		}
+	}
+	return r.typedToken(string(as), detect.Canonical(as, value))
+}
+
 // detectedAs has the types under which the detectors would find a kind's values, had no source declared them.
 var detectedAs = map[field.Kind]detect.Type{
 	field.Email: detect.Email, field.Phone: detect.Phone, field.Address: detect.Address,
-	field.GovernmentID: detect.NationalID, field.Secret: detect.Secret,
+	field.GovernmentID: detect.NationalID, field.Secret: detect.Secret, field.BankAccount: detect.Account,
 }
 
 // typed returns the label of a value's tokens, and the form that all its spellings share.

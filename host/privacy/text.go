@@ -97,7 +97,7 @@ func (r *releaser) replacement(s stretch, text string) string {
 	if s.known.End > 0 && r.isKnownValue(s, text) {
 		return r.standIn(s.known.Ref)
 	}
-	return r.typedToken(string(s.detected.Type), detect.Canonical(s.detected.Type, text[s.start:s.end]))
+	return r.detectedToken(s.detected.Type, text[s.start:s.end])
 }
 
 // isKnownValue tells a known value that a detector read more widely, such as

@@ -41,11 +41,12 @@ func TestText(t *testing.T) {
 }
 
 func TestAValueHasOneTokenWhetherOrNotItIsKnown(t *testing.T) {
-	const text = "Ring 087 123 4567, write to Sam@Example.org or pay IE29 AIBK 9311 5212 3456 78"
+	const text = "Ring 087 123 4567, write to Sam@Example.org or pay IE29 AIBK 9311 5212 3456 78 or account 43218765; born 25 March 1980"
 	unknown := fields(t, privacy.Context(view, subject(note(t, text))))["t"]
-	known := fields(t, privacy.Context(view, subject(note(t, text), answer(t, rules("p: phone, e: email, b: bank_account"),
-		`{"p":"+353871234567","e":"sam@example.org","b":"IE29AIBK93115212345678"}`))))["t"]
-	if known != unknown || strings.Count(known, "[") != 3 {
+	known := fields(t, privacy.Context(view, subject(note(t, text), answer(t, rules("p: phone, e: email, b: bank_account, d: birth_date"),
+		`{"p":"+353871234567","e":"sam@example.org","b":"IE29AIBK93115212345678","d":"1980-03-25"}`),
+		answer(t, rules("a: bank_account"), `{"a":"4321 8765"}`))))["t"]
+	if known != unknown || strings.Count(known, "[") != 5 {
 		t.Errorf("known:   %s\nunknown: %s", known, unknown)
 	}
 }
