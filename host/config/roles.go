@@ -43,7 +43,7 @@ type Tool string
 
 var toolNames = []Tool{"get_entity_context", "compare_entity_sources", "describe_entity_model", "find_subjects", "get_entity_list"}
 
-const notAName = "a name starts with a letter or digit, and has no spaces or quotes"
+const notAName = "a name has only letters, digits and _.:@|/=+#~-, and starts with a letter, a digit, _ or -"
 
 func (d *decoder) checkAccess(c *Config) {
 	if limits := c.root.at("limits"); c.Mode == Production {

@@ -48,10 +48,10 @@ func findSubjects(c *call, a *arguments) (none privacy.Released, _ *refusal) {
 		return none, refused
 	}
 	var cursor string
-	if next := f.offset + len(ids); more {
+	if next := f.offset + len(ids); more && next < f.spec.MaxResults {
 		cursor = strconv.Itoa(next) + "." + c.seal(f, next)
 	}
-	return privacy.Found(c.view(), f.entity.name, ids, cursor), nil
+	return privacy.Found(c.view(), f.entity.name, ids, more, cursor), nil
 }
 
 func (c *call) readFinding(a *arguments) (f finding) {

@@ -89,6 +89,12 @@ func TestASearchGivesPagesOfUsablePseudonyms(t *testing.T) {
 	h.want(h.call(agent("reader"), "find_subjects", `{"entityType":"CUSTOMER","search":"Ann"}`), "UNKNOWN_SEARCH")
 }
 
+func TestASearchThatIsCutSaysSo(t *testing.T) {
+	h := searchable(t, 3, 0)
+	h.Sources()[0].Searches[0].MaxResults = 2
+	h.want(h.call(agent("reader"), "find_subjects", overdue, 30, ""), `"more":true}`)
+}
+
 func TestSearchesSpendTheBudget(t *testing.T) {
 	h := searchable(t, 0, 2)
 	for _, step := range []struct {

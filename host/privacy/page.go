@@ -85,13 +85,16 @@ func unbroken(answer *source.Answer, released []*record.Value) (count int) {
 	return count
 }
 
-// Found releases a page of a search's results as pseudonyms, with the cursor of the next if there is one.
-func Found(view View, entity string, ids []string, cursor string) Released {
+// Found releases a page of a search's results as pseudonyms, with the cursor of the next if that can be had.
+func Found(view View, entity string, ids []string, more bool, cursor string) Released {
 	dst := append(appendKey(appendMember([]byte{'{'}, "entityType", entity), "subjects"), '[')
 	for _, id := range ids {
 		dst = appendString(appendComma(dst), view.Scope.Subject(entity, id))
 	}
-	if dst = append(dst, ']'); cursor != "" {
+	if dst = append(dst, ']'); more {
+		dst = append(appendKey(dst, "more"), "true"...)
+	}
+	if cursor != "" {
 		dst = appendMember(dst, "cursor", cursor)
 	}
 	return Released{append(dst, '}')}

@@ -27,7 +27,7 @@ var (
 )
 
 // Search returns one page of the distinct subjects that a search finds, from
-// offset, in the source's order. There is no more once MaxResults is reached.
+// offset, in the source's order. No page goes past MaxResults, though there may be more.
 func (s *Source) Search(ctx context.Context, spec *search.Spec, arguments search.Arguments, offset int) (ids []string, more bool, err error) {
 	if offset < 0 || offset >= spec.MaxResults {
 		return nil, false, nil
@@ -45,7 +45,7 @@ func (s *Source) Search(ctx context.Context, spec *search.Spec, arguments search
 
 	end := min(offset+spec.PageSize, spec.MaxResults)
 	// One subject beyond the page shows that there is another page.
-	found := finding{path: spec.ID, wanted: min(end+1, spec.MaxResults), seen: map[string]bool{}}
+	found := finding{path: spec.ID, wanted: end + 1, seen: map[string]bool{}}
 	_, err = s.SearchBreaker.guard(func() (string, error) {
 		return "", s.gather(ctx, abi.SearchRequest{Entity: s.Entity, Search: spec.Name, Arguments: abi.Arguments(arguments), Limit: found.wanted}, &found)
 	})

@@ -54,7 +54,7 @@ func pages(t *testing.T, s *source.Source) string {
 	t.Helper()
 	spec := &search.Spec{ID: path("id"), PageSize: 2, MaxResults: 5, Timeout: time.Minute}
 	var all []string
-	for offset, more := 0, true; more; offset += spec.PageSize {
+	for offset, more := 0, true; more && offset < spec.MaxResults; offset += spec.PageSize {
 		ids, again, err := s.Search(t.Context(), spec, nil, offset)
 		if more = again; err != nil {
 			return strings.Join(append(all, string(fault.Of(err))), " ")
