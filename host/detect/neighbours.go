@@ -73,6 +73,9 @@ func (s *scanner) gap(i int) string {
 func (s *scanner) gapIs(i int, characters string) bool {
 	const longest = 12
 	gap := s.gap(i)
+	if gap == " " { // by far the most usual
+		return strings.IndexByte(characters, ' ') >= 0
+	}
 	return len(gap) <= longest && strings.Trim(gap, characters) == ""
 }
 
