@@ -11,68 +11,75 @@ import (
 	"time"
 
 	"example.com/scrim/host/access"
-	"example.com/scrim/host/config"
 )
 
 func TestAClosedCaseIsRefusedEverywhere(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, c *config.Config) {
-		closer, other := replica(t, c), replica(t, c)
-		held, bystander := open(t, other, alice), open(t, other, access.Caller{Tenant: "globex", Case: alice.Case})
-		for _, on := range []*Case{held, bystander} {
-			check(t, errors.Join(on.Remember(t.Context(), customer(1)), on.Spend(t.Context(), 5, "item")))
-		}
-		wantError(t, closer.CloseCase(t.Context(), "initech", alice.Case), ErrUnknown)
-		check(t, closer.CloseCase(t.Context(), alice.Tenant, alice.Case))
+	t.Parallel()
+	for _, database := range databases {
+		t.Run(database, func(t *testing.T) {
+			c := newState(t)
+			closer, other := replica(t, c), replica(t, c)
+			held, bystander := open(t, other, alice), open(t, other, access.Caller{Tenant: "globex", Case: alice.Case})
+			for _, on := range []*Case{held, bystander} {
+				check(t, errors.Join(on.Remember(t.Context(), customer(1)), on.Spend(t.Context(), 5, "item")))
+			}
+			wantError(t, closer.CloseCase(t.Context(), "initech", alice.Case), ErrUnknown)
+			check(t, closer.CloseCase(t.Context(), alice.Tenant, alice.Case))
 
-		_, _, err := held.Resolve(t.Context(), pseudonymOf(held, customer(1)))
-		wantError(t, err, ErrClosed)
-		wantError(t, held.Remember(t.Context(), customer(1)), ErrClosed)
-		wantError(t, held.Spend(t.Context(), 5, "item"), ErrClosed)
-		for _, b := range []*Book{closer, other} {
-			_, err := b.Open(t.Context(), alice)
+			_, _, err := held.Resolve(t.Context(), pseudonymOf(held, customer(1)))
 			wantError(t, err, ErrClosed)
-		}
-		wantResolved(t, bystander, pseudonymOf(bystander, customer(1)), customer(1))
-		if subjects, items := count(t, closer, "case_subjects"), count(t, closer, "case_spending"); subjects != 1 || items != 1 {
-			t.Errorf("%d subjects and %d items are left, want the other tenant's 1 and 1", subjects, items)
-		}
-		listed, err := closer.List(t.Context(), alice.Tenant, "", 10)
-		if err != nil || len(listed) != 1 || listed[0].Closed.IsZero() || listed[0].Spent != 1 {
-			t.Errorf("List = %+v, %v", listed, err)
-		}
-	})
+			wantError(t, held.Remember(t.Context(), customer(1)), ErrClosed)
+			wantError(t, held.Spend(t.Context(), 5, "item"), ErrClosed)
+			for _, b := range []*Book{closer, other} {
+				_, err := b.Open(t.Context(), alice)
+				wantError(t, err, ErrClosed)
+			}
+			wantResolved(t, bystander, pseudonymOf(bystander, customer(1)), customer(1))
+			if subjects, items := count(t, closer, "case_subjects"), count(t, closer, "case_spending"); subjects != 1 || items != 1 {
+				t.Errorf("%d subjects and %d items are left, want the other tenant's 1 and 1", subjects, items)
+			}
+			listed, err := closer.List(t.Context(), alice.Tenant, "", 10)
+			if err != nil || len(listed) != 1 || listed[0].Closed.IsZero() || listed[0].Spent != 1 {
+				t.Errorf("List = %+v, %v", listed, err)
+			}
+		})
+	}
 }
 
 func TestRememberingWhileClosingLeavesNothing(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, c *config.Config) {
-		closer, held := replica(t, c), open(t, replica(t, c), alice)
-		var running, callers sync.WaitGroup
-		for caller := range 4 {
-			running.Add(1)
-			callers.Go(func() {
-				err := held.Remember(t.Context(), customer(caller))
-				running.Done()
-				for n := caller + 4; err == nil; n += 4 {
-					time.Sleep(time.Millisecond) // SQLite's lock is not handed over in turn
-					err = held.Remember(t.Context(), customer(n))
-				}
-				if !errors.Is(err, ErrClosed) {
-					t.Error(err)
-				}
-			})
-		}
-		running.Wait()
-		check(t, closer.CloseCase(t.Context(), alice.Tenant, alice.Case))
-		callers.Wait()
-		if n := count(t, closer, "case_subjects"); n != 0 {
-			t.Errorf("%d mappings are left", n)
-		}
-	})
+	t.Parallel()
+	for _, database := range databases {
+		t.Run(database, func(t *testing.T) {
+			c := newState(t)
+			closer, held := replica(t, c), open(t, replica(t, c), alice)
+			var running, callers sync.WaitGroup
+			for caller := range 4 {
+				running.Add(1)
+				callers.Go(func() {
+					err := held.Remember(t.Context(), customer(caller))
+					running.Done()
+					for n := caller + 4; err == nil; n += 4 {
+						time.Sleep(time.Millisecond) // SQLite's lock is not handed over in turn
+						err = held.Remember(t.Context(), customer(n))
+					}
+					if !errors.Is(err, ErrClosed) {
+						t.Error(err)
+					}
+				})
+			}
+			running.Wait()
+			check(t, closer.CloseCase(t.Context(), alice.Tenant, alice.Case))
+			callers.Wait()
+			if n := count(t, closer, "case_subjects"); n != 0 {
+				t.Errorf("%d mappings are left", n)
+			}
+		})
+	}
 }
 
 func TestTheFilesNeverHoldAnIDAndLoseTheCiphertext(t *testing.T) {
 	t.Parallel()
-	c := onSQLite(t)
+	c := newState(t)
 	b := replica(t, c)
 	const canary = "canary-7731"
 	held := open(t, replica(t, c), access.Caller{Tenant: "acme", Case: "CASE-1", About: access.Subject{Entity: "CUSTOMER", ID: canary}})
@@ -107,36 +114,40 @@ func TestTheFilesNeverHoldAnIDAndLoseTheCiphertext(t *testing.T) {
 }
 
 func TestTheSweepClosesIdleCasesAlone(t *testing.T) {
-	onEachDatabase(t, func(t *testing.T, c *config.Config) {
-		b := replica(t, c)
-		advance := stopClock(b)
-		b.idle = time.Hour
-		for n := range sweptAtOnce + 1 {
-			open(t, b, access.Caller{Tenant: "idle", Case: customer(n).ID, About: customer(n)})
-		}
-		check(t, open(t, b, alice).Remember(t.Context(), customer(1)))
-		advance(time.Hour)
-		check(t, b.sweep(t.Context()))
-		if n := count(t, b, "cases WHERE closed_at IS NOT NULL"); n != 0 {
-			t.Fatalf("%d cases were closed early", n)
-		}
-		open(t, b, alice)
-		advance(2 * recordUseEvery)
-		check(t, b.sweep(t.Context()))
+	t.Parallel()
+	for _, database := range databases {
+		t.Run(database, func(t *testing.T) {
+			c := newState(t)
+			b := replica(t, c)
+			advance := stopClock(b)
+			b.idle = time.Hour
+			for n := range sweptAtOnce + 1 {
+				open(t, b, access.Caller{Tenant: "idle", Case: customer(n).ID, About: customer(n)})
+			}
+			check(t, open(t, b, alice).Remember(t.Context(), customer(1)))
+			advance(time.Hour)
+			check(t, b.sweep(t.Context()))
+			if n := count(t, b, "cases WHERE closed_at IS NOT NULL"); n != 0 {
+				t.Fatalf("%d cases were closed early", n)
+			}
+			open(t, b, alice)
+			advance(2 * recordUseEvery)
+			check(t, b.sweep(t.Context()))
 
-		_, err := b.Open(t.Context(), access.Caller{Tenant: "idle", Case: "7", About: customer(7)})
-		wantError(t, err, ErrClosed)
-		used := open(t, b, alice)
-		wantResolved(t, used, pseudonymOf(used, customer(1)), customer(1))
-		if n := count(t, b, "case_subjects"); n != 1 {
-			t.Errorf("%d mappings are left, want 1", n)
-		}
-	})
+			_, err := b.Open(t.Context(), access.Caller{Tenant: "idle", Case: "7", About: customer(7)})
+			wantError(t, err, ErrClosed)
+			used := open(t, b, alice)
+			wantResolved(t, used, pseudonymOf(used, customer(1)), customer(1))
+			if n := count(t, b, "case_subjects"); n != 1 {
+				t.Errorf("%d mappings are left, want 1", n)
+			}
+		})
+	}
 }
 
 func TestTheSweepRunsByItself(t *testing.T) {
 	t.Parallel()
-	c := onSQLite(t)
+	c := newState(t)
 	b := replica(t, c)
 	stopClock(b)(-48 * time.Hour)
 	check(t, open(t, b, alice).Remember(t.Context(), customer(1)))

@@ -30,20 +30,16 @@ func secretFile(tb testing.TB, content string) secret.Ref {
 	return secret.Ref{File: path}
 }
 
-func onSQLite(tb testing.TB) *config.Config {
-	tb.Helper()
-	return &config.Config{State: config.State{Folder: tb.TempDir()}, Key: secretFile(tb, strings.Repeat("5c", 16)+strings.Repeat("a7", 16))}
-}
+// databases are the subtests by whose names newState chooses one.
+var databases = []string{"sqlite", "postgres"}
 
-func onEachDatabase(t *testing.T, test func(*testing.T, *config.Config)) {
-	t.Helper()
-	t.Parallel()
-	t.Run("sqlite", func(t *testing.T) { test(t, onSQLite(t)) })
-	t.Run("postgres", func(t *testing.T) {
-		c := onSQLite(t)
-		c.State = config.State{Postgres: secretFile(t, dbtest.Postgres(t, ""))}
-		test(t, c)
-	})
+func newState(tb testing.TB) *config.Config {
+	tb.Helper()
+	c := &config.Config{State: config.State{Folder: tb.TempDir()}, Key: secretFile(tb, strings.Repeat("5c", 16)+strings.Repeat("a7", 16))}
+	if strings.HasSuffix(tb.Name(), "/postgres") {
+		c.State = config.State{Postgres: secretFile(tb, dbtest.Postgres(tb, ""))}
+	}
+	return c
 }
 
 // replica returns a book with connections and caches of its own, as another process has.

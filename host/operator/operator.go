@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"slices"
@@ -56,6 +57,11 @@ type api struct {
 	paces *lru.Cache[[2]string, *rate.Limiter]
 }
 
+func newAPI(c Config) *api {
+	paces, _ := lru.New[[2]string, *rate.Limiter](pacedOperators) // fails only for a size below one
+	return &api{c, approval.NewDesk[Question](c.DB, c.Keys, "reidentification", requestLifetime), paces}
+}
+
 // route is one thing that an operator can do.
 type route struct {
 	pattern string
@@ -76,8 +82,7 @@ type step struct {
 
 // New returns the handler of /v1/.
 func New(c Config) http.Handler {
-	a := &api{Config: c, desk: approval.NewDesk[Question](c.DB, c.Keys, "reidentification", requestLifetime)}
-	a.paces, _ = lru.New[[2]string, *rate.Limiter](pacedOperators) // fails only for a size below one
+	a := newAPI(c)
 	var (
 		asker   = []access.Capability{access.Reidentify}
 		decider = []access.Capability{access.ApproveReidentification}
@@ -92,15 +97,19 @@ func New(c Config) http.Handler {
 		{"POST /v1/reidentifications/{id}/reveal", "reidentify_reveal", asker, a.reveal},
 		{"GET /v1/cases", "case_list", closer, a.listCases},
 		{"POST /v1/cases/close", "case_close", closer, a.closeCase},
-		{pattern: "/", do: func(context.Context, *step) (any, error) { return nil, errNoRoute }},
 	} {
-		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) {
-			request.Body = http.MaxBytesReader(w, request.Body, maxBody)
-			answer, err := a.serve(r, request)
-			respond(w, answer, err)
-		})
+		mux.Handle(r.pattern, a.handler(r))
 	}
+	mux.Handle("/", a.handler(route{do: func(context.Context, *step) (any, error) { return nil, errNoRoute }}))
 	return mux
+}
+
+func (a *api) handler(r route) http.HandlerFunc {
+	return func(w http.ResponseWriter, request *http.Request) {
+		request.Body = http.MaxBytesReader(w, request.Body, maxBody)
+		answer, refusal := a.serve(r, request)
+		respond(w, answer, refusal)
+	}
 }
 
 // serve authenticates, authorises, acts and audits.
@@ -171,13 +180,15 @@ func (s *step) read(into any) error {
 	body := json.NewDecoder(s.Body)
 	body.DisallowUnknownFields()
 	err := body.Decode(into)
+	if err == nil {
+		if _, err = body.Token(); errors.Is(err, io.EOF) {
+			return nil
+		}
+	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return errTooLarge
 	}
-	if err != nil || body.More() {
-		return errBody
-	}
-	return nil
+	return errBody
 }
 
 // after returns where the page that is asked for starts.

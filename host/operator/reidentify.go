@@ -2,11 +2,11 @@ package operator
 
 import (
 	"context"
-	"regexp"
 	"time"
 
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/approval"
+	"example.com/scrim/host/pseudonym"
 )
 
 // requestLifetime is how long a request has to be approved and used.
@@ -32,14 +32,12 @@ type requestBody struct {
 	Reason string `json:"reason"`
 }
 
-var pseudonymForm = regexp.MustCompile(`^SUBJ-[0-9A-Z]{8}$`)
-
 func (a *api) request(ctx context.Context, s *step) (any, error) {
 	var body requestBody
 	if err := s.read(&body); err != nil {
 		return nil, err
 	}
-	if !pseudonymForm.MatchString(body.Subject) {
+	if !pseudonym.IsSubject(body.Subject) {
 		return nil, errPseudonym
 	}
 	// Nobody should be asked to approve a question that has no answer.
