@@ -80,9 +80,8 @@ func (a *audited) wantRefusals() {
 }
 
 func (a *audited) isReady() bool {
-	response := orPanic(a.Client.Get(a.URL + "/readyz"))
-	defer response.Body.Close()
-	return response.StatusCode == http.StatusOK
+	request := orPanic(http.NewRequestWithContext(a.t.Context(), http.MethodGet, a.URL+"/readyz", nil))
+	return orPanic(a.Do(request)).Status == http.StatusOK
 }
 
 func (a *audited) wantRecovery() {
@@ -135,37 +134,41 @@ func (a *audited) restart() {
 	a.Server = scrimtest.Serve(a.t, a.config)
 }
 
+// killUnderLoad kills the server at its fatal answer, with other calls at every stage.
+func (a *audited) killUnderLoad(fatal int64) {
+	var (
+		clients sync.WaitGroup
+		answers atomic.Int64
+	)
+	for range 16 {
+		clients.Go(func() {
+			for {
+				reply, answered, err := a.ask("123")
+				if err != nil {
+					return
+				}
+				if !answered {
+					a.t.Errorf("refused: %s", reply.Body)
+				}
+				if !answered || answers.Add(1) == fatal {
+					a.Kill()
+				}
+			}
+		})
+	}
+	clients.Wait()
+	if answers.Load() < fatal {
+		a.t.Fatalf("the server ended by itself\n%s", a.Log())
+	}
+}
+
 func TestKillingAServerUnderLoadLosesNoAnsweredCall(t *testing.T) {
 	t.Parallel()
 	statetest.Each(t, func(t *testing.T, settings string) {
 		t.Helper()
 		a, random := serveAudited(t, settings), rand.New(rand.NewPCG(1, 2))
 		for range 20 {
-			var (
-				clients sync.WaitGroup
-				answers atomic.Int64
-				fatal   = 1 + random.Int64N(200)
-			)
-			for range 16 {
-				clients.Go(func() {
-					for {
-						reply, answered, err := a.ask("123")
-						if err != nil {
-							return
-						}
-						if !answered {
-							t.Errorf("refused: %s", reply.Body)
-						}
-						if !answered || answers.Add(1) == fatal {
-							a.Kill()
-						}
-					}
-				})
-			}
-			clients.Wait()
-			if answers.Load() < fatal {
-				t.Fatalf("the server ended by itself\n%s", a.Log())
-			}
+			a.killUnderLoad(1 + random.Int64N(200))
 			a.Server = scrimtest.Serve(t, a.config)
 		}
 		a.wantEveryAnswerRecorded()

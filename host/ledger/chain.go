@@ -64,7 +64,8 @@ func (s *signer) signRecord(before []byte, r *row) (tag, link []byte) {
 func (s *signer) signAnchor(at position) []byte { return s.sign(anchorMessage, at, 0, nil) }
 
 func (s *signer) sign(kind byte, at position, micros int64, record []byte) []byte {
-	m := append(s.message[:0], kind)
+	m := s.message[:0]
+	m = append(m, kind)
 	m = binary.BigEndian.AppendUint64(m, uint64(at.seq))
 	m = binary.BigEndian.AppendUint64(m, uint64(micros))
 	m = binary.BigEndian.AppendUint32(m, uint32(len(at.link)))

@@ -15,7 +15,6 @@ import (
 
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/state"
-	"example.com/scrim/host/store"
 	"example.com/scrim/internal/statetest"
 )
 
@@ -36,7 +35,8 @@ func wantError(t *testing.T, err error, text string) {
 // start opens a ledger with connections and keys of its own, as another process would.
 func start(t *testing.T, c *config.Config) *Ledger {
 	t.Helper()
-	l := Open(statetest.Open(t, c), must(state.Keys(c)), c.Audit, slog.New(slog.DiscardHandler))
+	keys := must(state.Keys(c))
+	l := Open(statetest.Open(t, c), keys, c.Audit, slog.New(slog.DiscardHandler))
 	t.Cleanup(func() { _ = l.Close() })
 	return l
 }
@@ -171,16 +171,5 @@ func TestCountsAreBoundedAndNoneIsLost(t *testing.T) {
 	}
 	if first := l.export(t, Filter{Principal: "0"}); len(entries) != maxCounted+1 || total != 10_000 || first[0].Count != 2 {
 		t.Errorf("%d records count %d requests; the first caller has %+v", len(entries), total, first)
-	}
-}
-
-func TestADatabaseInMemoryStaysSmall(t *testing.T) {
-	db := must(store.Memory(t.Context()))
-	defer db.Close()
-	l := Open(db, state.RandomKeyring(), config.Audit{}, slog.New(slog.DiscardHandler))
-	defer l.Close()
-	l.fill(t, keptInMemory+50)
-	if got := len(l.export(t, Filter{})); got != keptInMemory {
-		t.Errorf("it holds %d records", got)
 	}
 }

@@ -88,9 +88,9 @@ func (w *walk) signer(id string, seq int64) (*signer, error) {
 	return w.signers[id], nil
 }
 
-// startAt skips to the anchor, if retention has gone further than the walk.
+// startAt checks the anchor, and skips to it if retention has gone further than the walk.
 func (w *walk) startAt(a anchor) error {
-	if a.seq <= w.at.seq {
+	if a.seq == 0 {
 		return nil
 	}
 	s, err := w.signer(a.keyID, a.seq)
@@ -100,7 +100,9 @@ func (w *walk) startAt(a anchor) error {
 	if !hmac.Equal(s.signAnchor(a.position), a.tag) {
 		return broken("the records up to %d were removed, and not by retention", a.seq)
 	}
-	w.at = a.position
+	if a.seq > w.at.seq {
+		w.at = a.position
+	}
 	return nil
 }
 

@@ -33,6 +33,8 @@ func TestTamperingIsFound(t *testing.T) {
 			{`DELETE FROM audit_records WHERE seq = 5`, "record 5 is missing"},
 			{`DELETE FROM audit_records`, "records 1 to 5 are missing"},
 			{`DELETE FROM audit_records; UPDATE audit_head SET seq = 0, link = NULL`, "holds no records"},
+			{`INSERT INTO audit_anchor SELECT -1, tag, key_id, tag FROM audit_records WHERE seq = 1;
+				DELETE FROM audit_records; UPDATE audit_head SET seq = 0, link = NULL`, "not by retention"},
 			{`DELETE FROM audit_head`, "head was removed"},
 			{cut, "later records were cut off"},
 			{`INSERT INTO audit_records SELECT -1, micros, key_id, record, tag FROM audit_records WHERE seq = 1`, "record -1 was inserted"},

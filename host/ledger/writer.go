@@ -13,12 +13,8 @@ import (
 	"example.com/scrim/host/store"
 )
 
-const (
-	// rowsPerInsert saves round trips, and bounds the statements that a connection prepares.
-	rowsPerInsert = 32
-	// keptInMemory is how many records a database in memory holds, so that it stays small.
-	keptInMemory = 1000
-)
+// rowsPerInsert saves round trips, and bounds the statements that a connection prepares.
+const rowsPerInsert = 32
 
 // writer extends the chain. It is not safe for concurrent use.
 type writer struct {
@@ -39,11 +35,6 @@ func (w *writer) commit(ctx context.Context, records [][]byte, now func() time.T
 		micros := now().UnixMicro() // under the lock, so that times follow the order of records
 		for chunk := range slices.Chunk(records, rowsPerInsert) {
 			if head, err = w.insert(ctx, tx, head, micros, chunk); err != nil {
-				return err
-			}
-		}
-		if w.db.InMemory() {
-			if _, err := tx.ExecContext(ctx, `DELETE FROM audit_records WHERE seq <= $1`, head.seq-keptInMemory); err != nil {
 				return err
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"example.com/scrim/host/config"
+	"example.com/scrim/host/store"
 )
 
 // Keyring is the current key, and the others that stored things may be under.
@@ -25,13 +26,15 @@ type Keyring struct {
 	byID map[string]*Key
 }
 
-var errNoKey = errors.New("there is no key in this folder; check state, or restore the key files from a backup")
+var errNoKey = errors.New("there is no key in this folder; check state, restore the key files from a backup, or give key")
 
 // Keys returns the keys that the configuration gives, or else the state
-// folder's, where the first is generated on first use.
+// folder's, where the first is generated on first use. Call it before store.Open.
 func Keys(c *config.Config) (*Keyring, error) {
+	// A key is made before its database, so with one here, the key was lost or is no longer given.
+	lost := store.Exists(c.State.Folder) && len(c.OldKeys) == 0
 	ring, err := ExistingKeys(c)
-	if !errors.Is(err, errNoKey) {
+	if lost || !errors.Is(err, errNoKey) {
 		return ring, err
 	}
 	if err := generateKey(keyPath(c.State.Folder, 1)); err != nil {

@@ -67,3 +67,11 @@ func TestOnlyKeysGeneratesTheFirst(t *testing.T) {
 		t.Errorf("reading: %v; rotating: %v; the folder: %v", reading, rotating, absent)
 	}
 }
+
+func TestALostKeyIsNotReplacedUnderItsDatabase(t *testing.T) {
+	c := configure(t, "")
+	write(t, "state/scrim.db", "")
+	if _, err := state.Keys(c); !strings.Contains(fmt.Sprint(err), "restore the key files") {
+		t.Errorf("got %v", err)
+	}
+}

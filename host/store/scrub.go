@@ -15,7 +15,7 @@ const scrubWait = 50 * time.Millisecond
 // PostgreSQL it does nothing: they linger until the server vacuums.
 func (db *DB) Scrub(ctx context.Context) error {
 	lite, ok := db.engine.(*sqlite)
-	if !ok || db.InMemory() {
+	if !ok || lite.file == nil {
 		return nil
 	}
 	conn, err := sqlite3.OpenFlags(lite.path, sqlite3.OPEN_READWRITE)

@@ -55,6 +55,12 @@ func openSQLite(c *config.Config, create bool) (*sqlite, error) {
 	return s, nil
 }
 
+// Exists reports whether a state folder holds a database.
+func Exists(folder string) bool {
+	_, err := os.Stat(filepath.Join(folder, sqliteFile))
+	return err == nil
+}
+
 func createPrivate(path string) (fs.FileInfo, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err

@@ -80,12 +80,6 @@ func Memory(ctx context.Context) (*DB, error) {
 	return db, nil
 }
 
-// InMemory reports whether the database came from Memory.
-func (db *DB) InMemory() bool {
-	lite, ok := db.engine.(*sqlite)
-	return ok && lite.file == nil
-}
-
 // Write runs work in a transaction, and commits unless it fails. An error of
 // work's own is returned as it is; the database's is reduced to its cause.
 // Work must start no other transaction.

@@ -23,9 +23,9 @@ func wantError(t *testing.T, err error, text string) {
 	}
 }
 
-func exec(statement string, args ...any) func(*sql.Tx) error {
+func exec(statement string) func(*sql.Tx) error {
 	return func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(context.Background(), statement, args...)
+		_, err := tx.ExecContext(context.Background(), statement)
 		return err
 	}
 }
