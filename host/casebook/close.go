@@ -25,7 +25,7 @@ func (b *Book) CloseCase(ctx context.Context, tenant, name string) error {
 		return ErrUnknown
 	}
 	everywhere := time.After(trustFor)
-	if err := b.emptyLog(ctx); err != nil {
+	if err := b.db.Scrub(ctx); err != nil {
 		return err
 	}
 	select {
@@ -73,23 +73,6 @@ func readIDs(rows *sql.Rows, err error) (ids []any, _ error) {
 	return ids, rows.Err()
 }
 
-// emptyLog removes the earlier versions of erased rows from SQLite's write-ahead
-// log. In the database itself, the store has had them overwritten.
-func (b *Book) emptyLog(ctx context.Context) error {
-	// A checkpoint can run only in a transaction that has not yet touched a table, as a writer's has.
-	return b.db.Read(ctx, func(tx *sql.Tx) error {
-		var isSQLite, blocked bool // only SQLite's LIKE ignores case
-		if err := tx.QueryRowContext(ctx, `SELECT 'a' LIKE 'A'`).Scan(&isSQLite); err != nil || !isSQLite {
-			return err
-		}
-		err := tx.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&blocked, new(int64), new(int64))
-		if err == nil && blocked {
-			return errors.New("a reader, such as a backup, keeps the erased mappings in the database's log; close the case again")
-		}
-		return err
-	})
-}
-
 // forget empties the caches, which is simpler than finding one case's entries, and rare.
 func (b *Book) forget() {
 	b.cases.Purge()
@@ -127,6 +110,6 @@ func (b *Book) sweep(ctx context.Context) error {
 			return err
 		}
 		b.log.Info("closed idle cases", "cases", total)
-		return errors.Join(err, b.emptyLog(ctx))
+		return errors.Join(err, b.db.Scrub(ctx))
 	}
 }

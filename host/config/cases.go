@@ -6,5 +6,3 @@ import "time"
 type Cases struct {
 	Idle time.Duration `yaml:"idle" default:"720h" min:"1m" max:"87600h" doc:"How long a case may go unused before it is closed and its mappings are erased."`
 }
-
-func (d *decoder) checkCases(*Config, *node) {}

@@ -142,7 +142,6 @@ func (l *loader) finish() (*Config, error) {
 		l.checkAuth(c, c.root.at("auth"))
 		l.checkServer(c, c.root.at("server"))
 		l.checkState(c)
-		l.checkCases(c, c.root.at("cases"))
 		l.link(c.Sources, c.root.at("sources"))
 	}
 	if err := l.err(); err != nil {

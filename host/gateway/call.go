@@ -125,7 +125,10 @@ func (c *call) caseRefusal(err error) *refusal {
 	case c.ctx.Err() != nil:
 		return errCancelled
 	}
-	c.config.Log.Error("a call was refused because its case could not be read or written", "cause", err)
+	c.config.Log.Error("a call was refused because its case could not be used", "cause", err)
+	if errors.Is(err, casebook.ErrCollision) || errors.Is(err, casebook.ErrKeyMissing) {
+		return errInternal
+	}
 	return errNotAudited
 }
 
