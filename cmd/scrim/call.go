@@ -30,7 +30,7 @@ func (callCommand) Help() string {
 Example:
 
 	scrim call --demo get_entity_context entityType=CUSTOMER subjectId=123
-	scrim call --url https://scrim.example.com find_subjects search=by_order parameters.number=1042`
+	scrim call --url https://scrim.example.com find_subjects entityType=CUSTOMER search=overdue parameters.days=30`
 }
 
 func (c callCommand) Run(ctx context.Context, log *slog.Logger) error {

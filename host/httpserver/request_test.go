@@ -129,7 +129,7 @@ func TestCallersTextGoesNowhere(t *testing.T) {
 	send := func(request *http.Request) { fmt.Fprintln(&replies, <-s.begin(request)) }
 	answered := scrimtest.ToolCall(1, getContext, scrimtest.Customer("123"))
 
-	for _, name := range strings.Fields("Origin Content-Type Accept User-Agent Mcp-Protocol-Version Mcp-Method Mcp-Name Mcp-Session-Id X-Forwarded-For Traceparent Expect") {
+	for name := range strings.FieldsSeq("Origin Content-Type Accept User-Agent Mcp-Protocol-Version Mcp-Method Mcp-Name Mcp-Session-Id X-Forwarded-For Traceparent Expect") {
 		request := s.Request(s.agentToken, answered)
 		request.Header.Set(name, canary)
 		send(request)
