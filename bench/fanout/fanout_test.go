@@ -63,12 +63,16 @@ func timeScrim(b *testing.B, sources int) {
 	defer server.Close()
 
 	call := scrimtest.ToolCall(1, "get_entity_context", scrimtest.Customer("7"))
-	want := server.Ask(call)
+	ask := func() string {
+		result, _, _ := strings.Cut(server.Ask(call), `"_meta"`) // each call has a correlation id of its own
+		return result
+	}
+	want := ask()
 	if strings.Count(want, `:"ANSWERED"`) != sources || strings.Count(want, `:"ACTIVE"`) != sources || strings.Contains(want, "konedo") {
 		b.Fatalf("wrong answer: %s", want)
 	}
 	timeCalls(b, func() {
-		if got := server.Ask(call); got != want {
+		if got := ask(); got != want {
 			b.Fatalf("the answer changed to %s", got)
 		}
 	})

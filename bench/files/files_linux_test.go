@@ -94,7 +94,7 @@ func BenchmarkIndex(b *testing.B) {
 			for b.Loop() {
 				server, cmd := serve(b, config)
 				lookUp(b, server, rows-1)
-				peak = max(peak, peakMiB(b, cmd.Process))
+				peak = max(peak, scrimtest.MemoryMiB(b, cmd.Process, "VmHWM"))
 				server.Close()
 				busy += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 			}
@@ -132,18 +132,4 @@ func BenchmarkLookup(b *testing.B) {
 func median(times []time.Duration) float64 {
 	slices.Sort(times)
 	return float64(times[len(times)/2].Microseconds())
-}
-
-func peakMiB(b *testing.B, process *os.Process) float64 {
-	b.Helper()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid))
-	if err != nil {
-		b.Fatal(err)
-	}
-	_, value, _ := strings.Cut(string(status), "VmHWM:")
-	var kiB float64
-	if _, err := fmt.Sscan(value, &kiB); err != nil {
-		b.Fatal(err)
-	}
-	return kiB / 1024
 }

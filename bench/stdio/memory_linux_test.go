@@ -1,9 +1,6 @@
 package stdio_test
 
 import (
-	"fmt"
-	"os"
-	"strings"
 	"testing"
 
 	"example.com/scrim/internal/scrimtest"
@@ -27,31 +24,17 @@ func measureMemory(b *testing.B, home func() string, calls int) {
 		var settled float64
 		for call := range calls {
 			if call == calls/10 {
-				settled = statusMiB(b, cmd.Process, "VmRSS")
+				settled = scrimtest.MemoryMiB(b, cmd.Process, "VmRSS")
 			}
 			if got := demo.Ask(threeSources); got != want {
 				b.Fatalf("the answer changed to %s", got)
 			}
 		}
-		final := statusMiB(b, cmd.Process, "VmRSS")
-		b.ReportMetric(statusMiB(b, cmd.Process, "VmHWM"), "peak-MiB")
+		final := scrimtest.MemoryMiB(b, cmd.Process, "VmRSS")
+		b.ReportMetric(scrimtest.MemoryMiB(b, cmd.Process, "VmHWM"), "peak-MiB")
 		b.ReportMetric(final, "final-MiB")
 		b.ReportMetric(final-settled, "growth-MiB")
 		demo.Close()
 	}
 	b.ReportMetric(0, "ns/op")
-}
-
-func statusMiB(b *testing.B, process *os.Process, field string) float64 {
-	b.Helper()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid))
-	if err != nil {
-		b.Fatal(err)
-	}
-	_, value, _ := strings.Cut(string(status), field+":")
-	var kiB float64
-	if _, err := fmt.Sscan(value, &kiB); err != nil {
-		b.Fatal(err)
-	}
-	return kiB / 1024
 }
