@@ -59,8 +59,14 @@ func TestPersonalText(t *testing.T) {
 		label string
 		least float64
 	}{
-		{"EMAIL_ADDRESS", 98}, {"CREDIT_CARD", 98}, {"IBAN_CODE", 98}, {"US_SSN", 98}, {"IP_ADDRESS", 98},
-		{"PHONE_NUMBER", 90}, {"PERSON", 85}, {"STREET_ADDRESS", 70},
+		{"EMAIL_ADDRESS", 98},
+		{"CREDIT_CARD", 98},
+		{"IBAN_CODE", 98},
+		{"US_SSN", 98},
+		{"IP_ADDRESS", 98},
+		{"PHONE_NUMBER", 90},
+		{"PERSON", 85},
+		{"STREET_ADDRESS", 70},
 	}
 	removed := map[string]*share{}
 	for _, target := range targets {
