@@ -4,6 +4,7 @@ package access
 import (
 	"crypto/rand"
 	"regexp"
+	"slices"
 )
 
 // DefaultTenant is the tenant of whatever names none.
@@ -61,5 +62,5 @@ var agentTools = []Capability{GetEntityContext, CompareEntitySources, DescribeEn
 
 // Capabilities lists every capability.
 func Capabilities() []Capability {
-	return append(agentTools[:len(agentTools):len(agentTools)], LookupByID, ExposeSourceNames, Reidentify, ApproveReidentification, CloseCase)
+	return slices.Concat(agentTools, []Capability{LookupByID, ExposeSourceNames, Reidentify, ApproveReidentification, CloseCase})
 }

@@ -26,7 +26,12 @@ var byStrictness = []Action{Keep, Shift, Truncate, Band, Synthesise, Token, Reda
 // Actions lists the actions.
 func Actions() []Action { return slices.Clone(byStrictness) }
 
+// stricter returns an action that tells no more than either of two.
 func stricter(a, b Action) Action {
+	// A shifted date hides the true month and keeps the days between; a coarse one does the opposite.
+	if both := []Action{a, b}; slices.Contains(both, Shift) && (slices.Contains(both, Truncate) || slices.Contains(both, Band)) {
+		return Token
+	}
 	return byStrictness[max(slices.Index(byStrictness, a), slices.Index(byStrictness, b))]
 }
 

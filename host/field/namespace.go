@@ -20,7 +20,7 @@ type Namespace struct {
 // fields are in a list. Blank values are left out.
 func (n *Namespace) Values(root *record.Value) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		repeated, _ := n.Pieces[0].path.split()
+		repeated := n.Pieces[0].path.repeated()
 		for item := range repeated.all(root) {
 			if value := n.join(item, len(repeated)); value != "" && !yield(value) {
 				return
@@ -51,9 +51,7 @@ func (n *Namespace) add(f *Field) error {
 		if !held.spellsWith(f) {
 			return fmt.Errorf("%s already gives %s its value; give this field its own compare label, compare: none, or part on both", held.Path, n.Label)
 		}
-		a, _ := held.path.split()
-		b, _ := f.path.split()
-		if !slices.Equal(a, b) {
+		if !slices.Equal(held.path.repeated(), f.path.repeated()) {
 			return errors.New("the parts of one value must be in the same list, or in none")
 		}
 	}

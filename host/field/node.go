@@ -14,6 +14,8 @@ type Node struct {
 	Visible bool
 
 	identifying, leadsToIdentifying bool
+	// inItems has the fields that expect a list at this place.
+	inItems []*Field
 
 	members, selected  map[string]*Node
 	anyMember, anyItem *Node
@@ -39,43 +41,36 @@ func (n *Node) Child(container, item *record.Value) (child *Node, isData bool) {
 	return n.anyItem, false
 }
 
-// IsList reports whether the rules expect a list at this place.
-func (n *Node) IsList() bool { return n.anyItem != nil || n.selected != nil }
+// ShowsList reports whether the rules expect a list at this place, and the profile releases any of it.
+func (n *Node) ShowsList(profile Profile) bool {
+	return slices.ContainsFunc(n.inItems, func(f *Field) bool { return profile.Action(f) != Remove })
+}
 
 // newNode builds the node that fields reach after depth steps. They come most
 // specific first, so the first that ends here wins.
 func newNode(fields []*Field, depth int) *Node {
-	var (
-		n     Node
-		steps []step
-	)
+	var n Node
+	taking := map[step][]*Field{}
 	for _, f := range fields {
 		n.Visible = n.Visible || f.Action != Remove && f.Kind != Drop
 		n.leadsToIdentifying = n.leadsToIdentifying || f.Identifies()
 		switch {
-		case len(f.path) == depth && n.Field == nil:
+		case len(f.path) > depth:
+			next := f.path[depth]
+			if taking[next] = append(taking[next], f); next.wildcard().move == anyItem {
+				n.inItems = append(n.inItems, f)
+			}
+		case n.Field == nil:
 			n.Field, n.identifying = f, f.Identifies()
-		case len(f.path) > depth && !slices.Contains(steps, f.path[depth]):
-			steps = append(steps, f.path[depth])
 		}
 	}
-	for _, s := range steps {
-		reaching := taking(fields, depth, s)
+	for s, reaching := range taking {
 		if s != s.wildcard() {
-			reaching = append(reaching, taking(fields, depth, s.wildcard())...)
+			reaching = append(reaching, taking[s.wildcard()]...)
 		}
 		n.attach(s, newNode(reaching, depth+1))
 	}
 	return &n
-}
-
-func taking(fields []*Field, depth int, s step) (taken []*Field) {
-	for _, f := range fields {
-		if len(f.path) > depth && f.path[depth] == s {
-			taken = append(taken, f)
-		}
-	}
-	return taken
 }
 
 func (n *Node) attach(s step, child *Node) {

@@ -186,11 +186,20 @@ func (s step) leadsTo(container, item *record.Value) bool {
 	}
 }
 
-// split divides p after its last step into a list or map.
-func (p Path) split() (repeated, within Path) {
+// repeated returns p up to and including its last step into a list or map.
+func (p Path) repeated() Path {
 	at := len(p)
 	for at > 0 && p[at-1].move == member {
 		at--
 	}
-	return p[:at], p[at:]
+	return p[:at]
+}
+
+// parent returns the path of the nearest object around what p reaches.
+func (p Path) parent() Path {
+	at := len(p) - 1
+	for p[at].move > anyMember {
+		at--
+	}
+	return p[:at]
 }

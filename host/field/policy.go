@@ -26,14 +26,12 @@ func (e *RuleError) Error() string { return e.Path + ": " + e.Err.Error() }
 // Compile checks the rules of a source, which is a list if it has many records
 // for a subject. Its error joins a RuleError for each rule at fault.
 func Compile(rules []Rule, list bool) (*Policy, error) {
-	var (
-		policy Policy
-		errs   []error
-	)
+	c := compiler{Policy: new(Policy), paths: map[string]bool{}, selecting: map[string][]Path{}, byLabel: map[string]*Namespace{}}
+	var errs []error
 	for _, rule := range rules {
 		f, err := newField(rule, list)
 		if err == nil {
-			err = policy.add(f)
+			err = c.add(f)
 		}
 		if err != nil {
 			errs = append(errs, &RuleError{rule.Path, err})
@@ -42,40 +40,67 @@ func Compile(rules []Rule, list bool) (*Policy, error) {
 	if errs != nil {
 		return nil, errors.Join(errs...)
 	}
-	pairHalves(policy.Fields)
-	policy.Root = newNode(policy.Fields, 0)
-	return &policy, nil
-}
-
-func (p *Policy) add(f *Field) error {
-	for _, held := range p.Fields {
-		if slices.Equal(held.path, f.path) {
-			return errors.New("another rule has the same path")
-		}
-		if selectsByAnotherName(held.path, f.path) {
-			return errors.New("the selectors of one list must look at the same member, or an item could match two")
+	for _, f := range c.Fields {
+		if f.by != nil && c.paths[slices.Concat(f.path.parent(), f.by).String()] {
+			f.byIsBeside = true
 		}
 	}
-	p.Fields = append(p.Fields, f)
+	pairHalves(c.Fields)
+	c.Root = newNode(c.Fields, 0)
+	return c.Policy, nil
+}
+
+// compiler indexes the rules that it has accepted, to check the next against them.
+type compiler struct {
+	*Policy
+	paths map[string]bool
+	// selecting has the paths with selectors, by the member that those look at.
+	selecting map[string][]Path
+	byLabel   map[string]*Namespace
+}
+
+func (c *compiler) add(f *Field) error {
+	path := f.path.String()
+	if c.paths[path] {
+		return errors.New("another rule has the same path")
+	}
+	if err := c.addSelectors(f.path); err != nil {
+		return err
+	}
+	c.paths[path], c.Fields = true, append(c.Fields, f)
 	if f.Namespace == "" {
 		return nil
 	}
-	for _, namespace := range p.Namespaces {
-		if namespace.Label == f.Namespace {
-			return namespace.add(f)
-		}
+	if c.byLabel[f.Namespace] == nil {
+		c.byLabel[f.Namespace] = &Namespace{Label: f.Namespace}
+		c.Namespaces = append(c.Namespaces, c.byLabel[f.Namespace])
 	}
-	p.Namespaces = append(p.Namespaces, &Namespace{f.Namespace, []*Field{f}})
+	return c.byLabel[f.Namespace].add(f)
+}
+
+func (c *compiler) addSelectors(path Path) error {
+	for _, s := range path {
+		if s.move != selected {
+			continue
+		}
+		for name, held := range c.selecting {
+			if name != s.name && slices.ContainsFunc(held, path.selectsByAnotherName) {
+				return errors.New("the selectors of one list must look at the same member, or an item could match two")
+			}
+		}
+		c.selecting[s.name] = append(c.selecting[s.name], path)
+	}
 	return nil
 }
 
-// selectsByAnotherName reports whether a and b can reach one list and select in it by different members.
-func selectsByAnotherName(a, b Path) bool {
-	for i := range min(len(a), len(b)) {
-		if a[i].move == selected && b[i].move == selected && a[i].name != b[i].name {
+// selectsByAnotherName reports whether two paths can reach one list and select in it by different members.
+func (p Path) selectsByAnotherName(other Path) bool {
+	for i := range min(len(p), len(other)) {
+		a, b := p[i], other[i]
+		if a.move == selected && b.move == selected && a.name != b.name {
 			return true
 		}
-		if a[i] != b[i] && a[i] != b[i].wildcard() && b[i] != a[i].wildcard() {
+		if a != b && a != b.wildcard() && b != a.wildcard() {
 			break
 		}
 	}

@@ -1,6 +1,7 @@
 package field_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,7 @@ func TestCompileRefuses(t *testing.T) {
 		"label in capitals":     {{Path: "a", Kind: field.Public, Compare: "country"}},
 		"a ref needs to":        {{Path: "a", Kind: field.Ref}},
 		"both by and entity":    {{Path: "a", Kind: field.PersonName, Person: field.Person{By: "id"}}},
+		"reaches many values":   {{Path: "a[].b.name", Kind: field.PersonName, Person: field.Person{By: "a[].id", Entity: "USER"}}},
 		"not a regular":         {{Path: "a", Kind: field.Public, Pattern: "a)|(b"}},
 		"kinds public and date": {{Path: "a", Kind: field.Text, Values: []string{"x"}}},
 		"in the same list": {
@@ -78,5 +80,46 @@ func TestIdentifyingLeaves(t *testing.T) {
 		func(leaf field.Leaf) { got = append(got, leaf.FullName()) })
 	if want := []string{"a@b.c", "1 Mill Rd", "Ann Lee", "Ann Lee", "Ng"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func BenchmarkCompile(b *testing.B) {
+	for _, count := range []int{200, 2000} {
+		wide := make(rules, count)
+		for i := range wide {
+			wide[i] = field.Rule{Path: fmt.Sprint("column", i), Kind: field.Public, Compare: fmt.Sprint("C", i)}
+			if i%2 == 1 {
+				wide[i].Path = fmt.Sprintf("custom[id=%d].value", i)
+			}
+		}
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := field.Compile(wide, false); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+func TestWhoseIDAPersonIsKeyedOn(t *testing.T) {
+	ticket := parse(t, `{"uid":"top","replies":[{"name":"A","uid":"1"},{"name":"B","uid":"2"},{"name":"C"}]}`)
+	for _, c := range []struct{ by, declared, want string }{
+		{"uid", "uid", "1,2,top"},
+		{"uid", "replies[].uid", "1,2,"},
+		{"replies[].uid", "uid", "1,2,"},
+	} {
+		policy, err := field.Compile(rules{
+			{Path: "replies[].name", Kind: field.PersonName, Person: field.Person{By: c.by, Entity: "USER"}},
+			{Path: c.declared, Kind: field.Drop},
+		}, false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var ids []string
+		policy.Identifying(ticket, func(leaf field.Leaf) { ids = append(ids, leaf.PersonID()) })
+		if got := strings.Join(ids, ","); got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"example.com/scrim/host/record"
 )
 
-// NoComparison, as a Rule's Compare, keeps the field out of every namespace.
+// NoComparison is the Compare that keeps a field out of every namespace.
 const NoComparison = "none"
 
 // Rule classifies the leaves at one path.
@@ -55,6 +55,8 @@ type Field struct {
 	path, by  Path
 	pattern   *regexp.Regexp
 	otherHalf *Field
+	// byIsBeside says that by starts at the object around the value, and never at the record.
+	byIsBeside bool
 }
 
 var label = regexp.MustCompile(`^[A-Z][A-Z0-9_]{0,63}$`)
@@ -75,7 +77,7 @@ func newField(rule Rule, inList bool) (f *Field, err error) {
 		return nil, err
 	}
 	if rule.Person.By != "" {
-		if f.by, err = ParsePath(rule.Person.By); err != nil {
+		if err := f.readBy(); err != nil {
 			return nil, fmt.Errorf("person.by: %w", err)
 		}
 	}
@@ -87,7 +89,7 @@ func newField(rule Rule, inList bool) (f *Field, err error) {
 			return nil, errors.New("pattern cannot be anchored to the whole value")
 		}
 	}
-	if repeated, _ := f.path.split(); inList || len(repeated) > 0 || !rule.Person.IsSubject() {
+	if inList || len(f.path.repeated()) > 0 || !rule.Person.IsSubject() {
 		traits.namespace = ""
 	}
 	if rule.Compare != NoComparison {
@@ -139,60 +141,4 @@ func (f *Field) Leaves(root *record.Value) iter.Seq[string] {
 // Allows reports whether the rule's values and pattern admit text.
 func (f *Field) Allows(text string) bool {
 	return (f.Values == nil || slices.Contains(f.Values, text)) && (f.pattern == nil || f.pattern.MatchString(text))
-}
-
-// Leaf is a value with the field that classifies it.
-type Leaf struct {
-	*Field
-	Value *record.Value
-	// Parent is the nearest object around Value, and Record the outermost.
-	Parent, Record *record.Value
-}
-
-// FullName returns a name, joined with its other half where the record has one.
-func (l Leaf) FullName() string {
-	if l.otherHalf == nil {
-		return l.Value.Text
-	}
-	switch other := l.Parent.Member(l.otherHalf.name()).Text; {
-	case other == "":
-		return l.Value.Text
-	case l.Kind == FirstName:
-		return l.Value.Text + " " + other
-	default:
-		return other + " " + l.Value.Text
-	}
-}
-
-// PersonID returns the id that the rule's `by` names, looked for beside the
-// value and then from the top of the record, or "".
-func (l Leaf) PersonID() string {
-	if l.by == nil {
-		return ""
-	}
-	if id := l.by.Text(l.Parent); id != "" || l.Parent.Has(l.by[0].name) {
-		return id
-	}
-	return l.by.Text(l.Record)
-}
-
-func (f *Field) name() string { return f.path[len(f.path)-1].name }
-
-// pairHalves joins each first name to the next free last name of the same person beside it.
-func pairHalves(fields []*Field) {
-	for _, first := range fields {
-		if first.Kind != FirstName || first.Part != "" {
-			continue
-		}
-		if i := slices.IndexFunc(fields, first.pairsWith); i >= 0 {
-			first.otherHalf, fields[i].otherHalf = fields[i], first
-		}
-	}
-}
-
-func (f *Field) pairsWith(last *Field) bool {
-	end := len(f.path) - 1
-	return last.Kind == LastName && last.otherHalf == nil && last.Person == f.Person && last.Namespace == f.Namespace &&
-		len(last.path) == len(f.path) && slices.Equal(last.path[:end], f.path[:end]) &&
-		f.path[end].move == member && last.path[end].move == member
 }

@@ -74,7 +74,7 @@ func (g *Gateway) Ready(ctx context.Context) error {
 func (g *Gateway) Admit(ctx context.Context, caller access.Caller) (access.Caller, error) {
 	caller, err := g.current.Load().admit(caller)
 	if err != nil {
-		g.transact(ctx, caller, func(*call) *refusal { return errNotPermitted })
+		_, _ = g.transact(ctx, caller, func(*call) *refusal { return errNotPermitted }) // refused whether or not this is audited
 	}
 	return caller, err
 }

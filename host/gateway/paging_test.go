@@ -62,6 +62,43 @@ func TestACursorGivesTheRestOfAList(t *testing.T) {
 	h.want(h.call(agent("reader"), "get_entity_list", `{"cursor":%q}`, cursor), "SOURCES_UNAVAILABLE")
 }
 
+func TestPagingGetsPastRecordsThatMatchDiscards(t *testing.T) {
+	// Every tenth of the hundred records is the subject's.
+	s := extra(t, pluginFunc(func(request abi.FetchRequest) (string, error) {
+		var records []string
+		for n := range min(request.Limit, 100) {
+			records = append(records, fmt.Sprintf(`{"n":%d,"owner":%d}`, n, n%10))
+		}
+		return fmt.Sprintf(`{"records":[%s],"more":%t}`, strings.Join(records, ","), request.Limit < 100), nil
+	}), field.Rule{Path: "n", Kind: field.Public})
+	s.List = &source.List{Name: "tickets", Max: 4}
+	s.Match, _ = field.ParsePath("owner")
+	h := open(t, s)
+
+	first := h.customer(agent("reader", "lookup"), "7")
+	h.want(first, `"tickets":[{"n":7},{"n":17},{"n":27},{"n":37}]`)
+	second := h.call(agent("reader"), "get_entity_list", `{"cursor":%q}`, first.Truncated["tickets"].Cursor)
+	h.want(second, `"records":[{"n":47},{"n":57},{"n":67},{"n":77}]`)
+	h.want(h.call(agent("reader"), "get_entity_list", `{"cursor":%q}`, second.Cursor), `"records":[{"n":87},{"n":97}]}`)
+
+	loose := s.Plugin.(pluginFunc)
+	s.Plugin = pluginFunc(func(request abi.FetchRequest) (string, error) {
+		if request.Limit > s.List.Max {
+			return "", fault.OutputTooLarge
+		}
+		return loose(request)
+	})
+	h.want(h.customer(agent("reader", "lookup"), "2"), `"tickets":[{"n":2}]},"truncated":{"tickets":{"kept":1,`)
+}
+
+func TestAPageThatGetsNoFurtherHasNoCursor(t *testing.T) {
+	s := extra(t, says(`{"records":[{"status":"a"}],"more":true}`))
+	s.List = &source.List{Name: "tickets", Max: 4}
+	h := open(t, s)
+	cursor := h.customer(agent("reader", "lookup"), "1").Truncated["tickets"].Cursor
+	h.want(h.call(agent("reader"), "get_entity_list", `{"cursor":%q}`, cursor), `"records":[],"more":true}`)
+}
+
 func searchable(t *testing.T, count, budget int) *harness {
 	t.Helper()
 	s := extra(t, numbered(count, ""))

@@ -7,8 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"example.com/scrim/host/fault"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/privacy"
+	"example.com/scrim/host/source"
 )
 
 func under(profile field.Profile) privacy.View { return privacy.View{Scope: scope, Profile: profile} }
@@ -97,5 +99,31 @@ func TestAnInstructionCanBeWithheld(t *testing.T) {
 	expect(t, released, "entity", `{"t":"[WITHHELD]","u":"fine"}`)
 	if findings := readable(t, released)["findings"]; !strings.Contains(findings, `"field":"t"`) {
 		t.Error(findings)
+	}
+}
+
+func TestARefThatIsNotReleasedGivesNoPseudonymInText(t *testing.T) {
+	for action, want := range map[field.Action]string{field.Token: "SUBJ-", field.Redact: "[REF-", field.Remove: "[REF-"} {
+		s := subject(answer(t, rules("t: text", field.Rule{Path: "rep", Kind: field.Ref, To: "EMPLOYEE"}), `{"rep":"EMP-90017","t":"EMP-90017"}`))
+		s.Trace = new(privacy.Trace)
+		got := fields(t, privacy.Context(under(field.Profile{field.Ref: action}), s))["t"]
+		if !strings.HasPrefix(got, want) || (len(s.Trace.Refs) > 0) != (action == field.Token) {
+			t.Errorf("%s: got %s, and %d subjects to follow", action, got, len(s.Trace.Refs))
+		}
+	}
+}
+
+func TestARemovedListDoesNotShowThatItIsEmpty(t *testing.T) {
+	empty := subject(answer(t, rules("ids[]: id, conditions[].code: special, tags[]: public"), `{"ids":[],"conditions":[],"tags":[]}`))
+	expect(t, privacy.Context(under(field.Profile{field.Special: field.Remove}), empty), "entity", `{"tags":[]}`)
+}
+
+func TestTextIsWithheldIfOnlyAFailedSourceDeclaresItsKey(t *testing.T) {
+	for declared, want := range map[string]string{"drop": `{"t":"[WITHHELD]"}`, "id": `{"t":"see [ID-#]"}`} {
+		crm, billing := answer(t, rules("t: text, key: "+declared), `{"t":"see cus90017","key":"cus90017"}`), answer(t, rules("key: id"))
+		billing.Source.Match, _ = field.ParsePath("key")
+		billing.Source.Via = &source.Via{Source: crm.Source, Key: billing.Source.Match}
+		billing.Fail(fault.TimedOut)
+		expect(t, privacy.Context(view, subject(crm, billing)), "entity", want)
 	}
 }

@@ -64,9 +64,12 @@ func (r *releaser) learn() {
 	}
 }
 
-// holdsIdentifiers leaves out the matched key, which is known without the source.
+// holdsIdentifiers leaves out the matched key where that is known without the
+// source: it is the subject's id, or the source that gave it declares it.
 func holdsIdentifiers(s *source.Source) bool {
-	return slices.ContainsFunc(s.Fields.Fields, func(f *field.Field) bool { return f.Identifies() && !f.IsAt(s.Match) })
+	keyIsKnown := s.Via == nil ||
+		slices.ContainsFunc(s.Via.Source.Fields.Fields, func(f *field.Field) bool { return f.Identifies() && f.IsAt(s.Via.Key) })
+	return slices.ContainsFunc(s.Fields.Fields, func(f *field.Field) bool { return f.Identifies() && (!keyIsKnown || !f.IsAt(s.Match)) })
 }
 
 func (k *knowledge) add(leaf field.Leaf, ref int) {

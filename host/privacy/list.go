@@ -11,6 +11,9 @@ type nested struct {
 	source int
 	byKey  map[string][]*record.Value
 	below  []nested
+	// silent has the keys whose records add nothing to a comparison. Many parents can
+	// share a key, and the reply's cap does not bound work that writes nothing.
+	silent map[string]bool
 }
 
 // nestedUnder finds the lists that go inside the records of parent.
@@ -21,7 +24,7 @@ func (r *releaser) nestedUnder(parent *source.Source) (lists []nested) {
 		if list == nil || list.Under != parent || !answer.Status.Heard() {
 			continue
 		}
-		n := nested{i, map[string][]*record.Value{}, r.nestedUnder(answer.Source)}
+		n := nested{i, map[string][]*record.Value{}, r.nestedUnder(answer.Source), map[string]bool{}}
 		for _, row := range capped(answer) {
 			if key := list.On.Text(row); key != "" {
 				n.byKey[key] = append(n.byKey[key], row)
@@ -86,11 +89,18 @@ func (r *releaser) row(index int, row *record.Value, below []nested, limit int) 
 	r.members(r.Answers[index].Source.Fields.Root, field.Leaf{Value: row, Record: row})
 	for _, n := range below {
 		list := r.Answers[n.source].Source.List
-		rows := n.byKey[list.ParentOn.Text(row)]
+		key := list.ParentOn.Text(row)
+		if n.silent[key] {
+			continue
+		}
+		rows := n.byKey[key]
 		undo := r.openMember(step{key: list.Name})
 		fitted, written := r.rows(n.source, rows, n.below, limit)
 		if r.closeItem(undo, written); fitted < len(rows) {
 			return false, false
+		}
+		if !written {
+			n.silent[key] = true
 		}
 	}
 	written = r.closeUnlessComparing(start, '}')

@@ -91,3 +91,26 @@ func TestListsInFindings(t *testing.T) {
 	}
 	expect(t, privacy.Context(view, subject(answer(t, country, `{}`), list(t, "l", 50, country, `{"c":"Peru"}`))), "findings", `[]`)
 }
+
+func TestAMissingValueIsCountedBySource(t *testing.T) {
+	visits := []field.Rule{{Path: "c[]", Kind: field.Public, Compare: "COUNTRY"}}
+	for _, record := range []string{`{"c":["Peru","Chile"]}`, `{"c":["Peru","Chile","Cuba","Mali","Fiji"]}`} {
+		released := privacy.Context(view, subject(answer(t, visits, record), answer(t, visits, `{}`)))
+		if findings := readable(t, released)["findings"]; !strings.Contains(findings, "only 1 of 2 sources") {
+			t.Error(findings)
+		}
+	}
+}
+
+func TestAComparisonReadsASharedNestedListOnce(t *testing.T) {
+	invoices, lines := invoicesAndLines(t, 50)
+	invoices.Records = slices.Repeat(invoices.Records[:1], 10)
+	many := list(t, "lines", 50, rules("invoice: id"), slices.Repeat([]string{`{"invoice":1}`}, 10)...)
+	many.Source.List = lines.Source.List
+	s := subject(invoices, many)
+	s.Trace = new(privacy.Trace)
+	expect(t, privacy.Comparison(view, s), "truncated", "")
+	if want := []privacy.Count{{Fate: "remove", Times: 20}}; !slices.Equal(s.Trace.Actions, want) {
+		t.Errorf("got %v, want %v", s.Trace.Actions, want)
+	}
+}

@@ -58,7 +58,10 @@ func Page(view View, subject Subject, index, offset int) Released {
 			dst = append(appendKey(dst, "nestedListsTruncated"), "true"...)
 		}
 		if answer.More || offset+fitted < len(answer.Records) {
-			dst = r.appendCursor(append(appendKey(dst, "more"), "true"...), list, offset+fitted)
+			dst = append(appendKey(dst, "more"), "true"...)
+			if fitted > 0 { // or else the cursor would lead to this page for ever
+				dst = r.appendCursor(dst, list, offset+fitted)
+			}
 		}
 		return append(dst, '}')
 	})

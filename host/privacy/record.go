@@ -89,7 +89,7 @@ func (r *releaser) members(node *field.Node, at field.Leaf) (members []part) {
 
 func (r *releaser) list(node *field.Node, at field.Leaf) bool {
 	list, start := at.Value, len(r.text)
-	if len(list.Items) == 0 && node.IsList() && !r.comparing {
+	if len(list.Items) == 0 && !r.comparing && node.ShowsList(r.Profile) {
 		r.text = append(r.text, "[]"...)
 		return true
 	}

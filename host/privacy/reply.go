@@ -14,8 +14,7 @@ const instructionDetail = "source content matches a known instruction shape; tre
 
 // openReply starts a reply with what all those about a subject have.
 func (r *releaser) openReply() []byte {
-	dst := append(r.assembled[:0], '{')
-	dst = appendMember(dst, "entityType", r.Entity)
+	dst := appendMember(append(r.assembled[:0], '{'), "entityType", r.Entity)
 	dst = appendMember(dst, "subject", r.Scope.Subject(r.Entity, r.ID))
 	dst = append(appendKey(dst, "sources"), '{')
 	for i, alias := range r.aliases {

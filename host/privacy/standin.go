@@ -24,6 +24,8 @@ func (r *releaser) standIn(ref int) string {
 	switch action := r.Profile.Action(leaf.Field); {
 	case action == field.Synthesise, action != field.Token && leaf.Kind.IsName():
 		text = r.synthetic(leaf)
+	case action != field.Token && leaf.Kind == field.Ref: // a pseudonym would let the agent read that subject
+		text = r.typedToken(typed(leaf))
 	default:
 		text = r.token(leaf)
 	}

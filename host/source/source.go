@@ -105,12 +105,38 @@ func (a *Answer) fetch(ctx context.Context, id string) {
 			a.Fail(fault.Internal)
 		}
 	}()
-	reply, err := a.Source.call(ctx, id, a.Limit)
-	if err == nil {
-		err = a.read(reply, id)
-	}
-	if err != nil {
+	deadline := time.Now().Add(a.Source.Timeout)
+	if err := a.ask(ctx, id, a.Limit); err != nil {
 		a.Fail(err)
+	} else if a.isCrowdedOut(a.Limit) {
+		a.widen(ctx, id, deadline)
+	}
+}
+
+func (a *Answer) ask(ctx context.Context, id string, limit int) error {
+	reply, err := a.Source.call(ctx, id, limit)
+	if err != nil {
+		return err
+	}
+	return a.read(reply, id)
+}
+
+// isCrowdedOut reports whether strangers used up the records that were asked for, before the subject had enough.
+func (a *Answer) isCrowdedOut(asked int) bool {
+	return a.More && len(a.Records) < a.Limit && len(a.Records)+a.Strangers >= asked && asked < MaxRecords
+}
+
+// widen asks for ever more records. If the source cannot give them in time, the last answer stands, as a cut list.
+func (a *Answer) widen(ctx context.Context, id string, deadline time.Time) {
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	for asked := a.Limit; a.isCrowdedOut(asked); {
+		asked = min(8*asked, MaxRecords)
+		wider := Answer{Source: a.Source, Limit: a.Limit}
+		if wider.ask(ctx, id, asked) != nil || len(wider.Records) < len(a.Records) {
+			return
+		}
+		*a = wider
 	}
 }
 
