@@ -85,11 +85,25 @@ func (p *Plan) Compare(answers []source.Answer) []Finding {
 			found[0].Kind, found[0].Detail = consistency.Inconsistent, "a list holds more different values than are compared"
 		}
 		for _, finding := range found {
+			if finding.Kind == consistency.Missing && finding.DistinctValues > 1 {
+				finding.Detail = missingDetail(compared)
+			}
 			finding.Groups = partition(finding.Groups, compared.Holdings)
 			findings = append(findings, Finding{n.label, finding})
 		}
 	}
 	return findings
+}
+
+// missingDetail counts each source once, however many values its list holds.
+func missingDetail(n consistency.Namespace) string {
+	holders := make([]consistency.Holding, len(n.Holdings))
+	for i, holding := range n.Holdings {
+		holders[i].Source = holding.Source
+	}
+	n.Holdings = slices.Compact(holders)
+	found := consistency.Compare(n, nil)
+	return found[len(found)-1].Detail
 }
 
 // maxValues is how many different values of one list are compared. It bounds
@@ -106,11 +120,12 @@ func (n *namespace) gather(answers []source.Answer, holdings []consistency.Holdi
 		if n.bySource[i] != nil {
 			holdings = appendHoldings(holdings, i, n.bySource[i], &answers[i])
 		}
-		switch added := len(holdings) - before; {
-		case added > maxValues:
+		if len(holdings) > before+maxValues {
 			holdings, crowded = holdings[:before+maxValues], true
+		}
+		switch {
 		case answers[i].Source.List != nil:
-		case added == 0:
+		case len(holdings) == before:
 			lacking++
 		default:
 			holding++
