@@ -63,3 +63,11 @@ func TestAge(t *testing.T) {
 		}
 	}
 }
+
+func TestTwelveDigitsThatSpellAMinuteAreNoUnixTime(t *testing.T) {
+	for value, want := range map[string]string{"202102191030": "2021-02", "318384000000": "1980-02", "202199191030": "1976-05"} {
+		if date, ok := blur.ReadDate(value, ""); !ok || date.Month() != want {
+			t.Errorf("%s: got %s, want %s", value, date.Month(), want)
+		}
+	}
+}

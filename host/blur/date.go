@@ -22,6 +22,10 @@ type Date struct {
 // milliseconds. The region settles whether 03/04/1980 is in March or April.
 func ReadDate(value, region string) (Date, bool) {
 	value = strings.TrimSpace(value)
+	// HL7 and others write a minute so. As Unix times, these would all fall in 1976.
+	if minute, err := time.Parse("200601021504", value); err == nil && 1900 <= minute.Year() && minute.Year() < 2100 {
+		value = minute.Format("2006-01-02T15:04:05")
+	}
 	if unix, err := strconv.ParseInt(value, 10, 64); err == nil {
 		switch len(value) {
 		case 9, 10:
