@@ -21,6 +21,8 @@ type file struct {
 	path string
 	// reply is nil for a data file.
 	reply *catalog.Reply
+	// tabular is set if the names come from a header row.
+	tabular bool
 }
 
 // clarity is higher for a file that says by itself whom it is about.
@@ -150,6 +152,9 @@ func (d *Draft) addFile(f *file) error {
 			return errNoKey
 		}
 		own = true
+	}
+	if f.lacksHeader(key) {
+		return errNoHeader
 	}
 	s := &source{name: sourceName(f.Name), entity: entity, party: guess.PartyOf(entity), match: key, via: via, unnamed: f.Unnamed}
 	rowParty := cmp.Or(s.party, guess.Person)

@@ -60,6 +60,11 @@ func TestFiles(t *testing.T) {
 			"USER USER",
 			[]string{"via: users.email", "settings: {key: Email}"},
 		},
+		"ids that are words": {
+			[]string{"customers.csv", "id,email,full_name,2024\nann,a@canary.example,Ann Canary,7\n"},
+			"CUSTOMER",
+			[]string{"settings: {key: id}"},
+		},
 		"a repeated id makes a list": {[]string{"customers.csv", "id,email\n1,a\n1,b\n"}, "CUSTOMER.customers", nil},
 		"an export in an object":     {[]string{"customers.json", `{"customers":[{"id":1}]}`}, "CUSTOMER", []string{"plugin: file"}},
 		"a reply": {
@@ -85,6 +90,9 @@ func TestRefusedFiles(t *testing.T) {
 	for _, c := range [][3]string{
 		{"customers.csv", "1,Ann Canary,a@canary.example\n2,Bo Canary,b@canary.example\n", "header"},
 		{"customers.csv", "canary,active\ncanary2,active\n", "header"},
+		{"customers.csv", "ID 17,canary,Ann Canary\nID 18,bo,Bo Canary\nID 19,cy,Cy Canary\nID 20,di,Di Canary\n", "looks like a record"},
+		{"customers.tsv", "17\tcanary\tID\tdiabetes\n18\tbo\tTX\tasthma\n19\tcy\tOR\t\n20\tdi\tWA\t\n", "looks like a record"},
+		{"customers.csv", "id,name\n1,Zo\xeb Canary\n", "line 2: BAD_ENCODING: the data is not UTF-8"},
 		{"customers.csv", "id,email\n", "no records"},
 		{"customers.json", `{"a@canary.example":{"id":1}}`, "subject's id"},
 		{"customers.json", "[{\"id\":1},\n{canary}]", "line 2"},

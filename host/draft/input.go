@@ -16,6 +16,7 @@ import (
 
 	"example.com/scrim/host/draft/catalog"
 	"example.com/scrim/host/draft/guess"
+	"example.com/scrim/host/fault"
 	"example.com/scrim/host/grant"
 	"example.com/scrim/host/grant/sqlgrant"
 	"example.com/scrim/host/record"
@@ -46,6 +47,8 @@ func (d *Draft) read(ctx context.Context, dir, argument string) (*file, error) {
 	switch driver := sqlgrant.DriverOf(argument); {
 	case err != nil && (driver == sqlgrant.Postgres || driver == sqlgrant.MySQL):
 		return nil, errTypedDSN
+	case err != nil && (strings.HasPrefix(argument, "http://") || strings.HasPrefix(argument, "https://")):
+		return nil, errors.New("init calls no API; save one of its replies as a .json file, and give that")
 	case err != nil:
 		return nil, fmt.Errorf("%w; give a file, or env:NAME for a database server", withoutPath(err))
 	case !info.Mode().IsRegular():
@@ -72,7 +75,7 @@ func (d *Draft) read(ctx context.Context, dir, argument string) (*file, error) {
 		return f, nil
 	}
 	table, err := readRecords(argument, name, io.MultiReader(bytes.NewReader(start), content))
-	return &file{Table: table, path: path}, err
+	return &file{Table: table, path: path, tabular: slices.Contains([]string{"csv", "tsv"}, format.Of(argument))}, err
 }
 
 func withoutPath(err error) error {
@@ -159,11 +162,11 @@ func readReply(name string, content []byte) *file {
 
 func readRecords(path, name string, content io.Reader) (*catalog.Table, error) {
 	if format.Of(path) == "" {
-		return nil, errors.New("it is not a SQLite database, and its name does not end in .csv, .tsv, .json or .jsonl")
+		return nil, errors.New("it is not a SQLite database, and its name does not end in .csv, .tsv, .json or .jsonl; save a spreadsheet as CSV in UTF-8")
 	}
 	sampled, err := format.Sample(path, content, sampleRecords)
 	if failure, ok := errors.AsType[*abi.Failure](err); ok {
-		return nil, fmt.Errorf("line %d: %w", max(failure.Line, 1), failure)
+		return nil, fmt.Errorf("line %d: %s", max(failure.Line, 1), fault.Explain(fault.Reported(failure.Code)))
 	}
 	if err != nil {
 		return nil, withoutPath(err)

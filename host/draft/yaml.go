@@ -51,7 +51,7 @@ func (d *Draft) YAML() []byte {
 func remoteWarning(variable string) string {
 	return "The database in " + variable + " is not on this machine, so development mode refuses it. " +
 		"To try the draft, point " + variable + " at a local copy. To serve that database, set mode: production, " +
-		"which allows neither stdio nor scrim call, and serves only HTTP with verified tokens."
+		"add policy.purposes and policy.roles, and run scrim serve --listen 127.0.0.1:8080. Callers then need a token from scrim token issue."
 }
 
 func (s *source) write(w *writer) {
