@@ -4,20 +4,19 @@ import (
 	"context"
 	"crypto/rsa"
 	"crypto/tls"
-	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 
 	"github.com/go-jose/go-jose/v4"
 
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/grant"
+	"example.com/scrim/host/grant/httpgrant"
 )
 
 const (
@@ -32,15 +31,11 @@ type provider struct {
 }
 
 func newProvider(c *config.Config) (*provider, error) {
-	security := &tls.Config{}
-	if c.Auth.CAFile != "" {
-		security.RootCAs = x509.NewCertPool()
-		if pem, err := os.ReadFile(c.Site().Path(c.Auth.CAFile)); err != nil {
-			return nil, c.Errorf([]string{"auth", "ca_file"}, "the file cannot be read; its path is relative to the configuration")
-		} else if !security.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, c.Errorf([]string{"auth", "ca_file"}, "the file holds no PEM certificate")
-		}
+	authorities, err := httpgrant.Authorities(c.Site(), c.Auth.CAFile)
+	if err != nil {
+		return nil, c.Errorf([]string{"auth", "ca_file"}, "%w", err)
 	}
+	security := &tls.Config{RootCAs: authorities}
 	return &provider{issuer: c.Auth.Issuer, client: &http.Client{
 		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: security, DisableKeepAlives: true},
 		// A redirect could lead away from HTTPS.

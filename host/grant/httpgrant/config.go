@@ -53,7 +53,9 @@ func (c Config) Open(site grant.Site) (grant.Grant, error) {
 
 func (c Config) build(site grant.Site) (*api, error) {
 	check := &checker{site: site}
-	security := &tls.Config{RootCAs: check.authorities(c.CAFile), Certificates: check.identity(c.Auth.MTLS)}
+	authorities, err := Authorities(site, c.CAFile)
+	check.add("ca_file", err)
+	security := &tls.Config{RootCAs: authorities, Certificates: check.identity(c.Auth.MTLS)}
 	a := &api{
 		scope:   scope{origin: check.origin(c.Origin), routes: check.routes(c.Paths), body: bodyTemplate(c.Body)},
 		headers: check.headers(c.Headers),
@@ -168,15 +170,15 @@ func (c *checker) headers(given map[string]string) http.Header {
 	return headers
 }
 
-func (c *checker) authorities(file string) *x509.CertPool {
-	if file == "" {
-		return nil
+// Authorities reads a ca_file. Without one it returns nil, which stands for the system's.
+func Authorities(site grant.Site, file string) (pool *x509.CertPool, err error) {
+	if file != "" {
+		pool = x509.NewCertPool()
+		if pem, err := os.ReadFile(site.Path(file)); err != nil {
+			return nil, errors.New("the file cannot be read; its path is relative to the configuration")
+		} else if !pool.AppendCertsFromPEM(pem) {
+			return nil, errors.New("the file holds no PEM certificate")
+		}
 	}
-	pool := x509.NewCertPool()
-	if pem, err := os.ReadFile(c.site.Path(file)); err != nil {
-		c.refuse("ca_file", "the file cannot be read; its path is relative to the configuration")
-	} else if !pool.AppendCertsFromPEM(pem) {
-		c.refuse("ca_file", "the file holds no PEM certificate")
-	}
-	return pool
+	return pool, nil
 }
