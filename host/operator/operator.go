@@ -125,9 +125,11 @@ func (a *api) serve(r route, request *http.Request) (answer any, refusal *Refusa
 		Correlation: ledger.NewCorrelation(), Principal: caller.Principal, Tenant: caller.Tenant,
 		Purpose: caller.Purpose, Tool: r.name, Decision: ledger.Allowed,
 	}}
-	var err error = errNotPermitted
+	var err error
 	if r.needs == nil || slices.ContainsFunc(r.needs, s.rights.Can) {
 		answer, err = r.do(ctx, s)
+	} else {
+		err = notPermitted(r.needs)
 	}
 	if err != nil {
 		refusal = a.refusalFor(s, err)
@@ -147,13 +149,13 @@ func (a *api) serve(r route, request *http.Request) (answer any, refusal *Refusa
 func (a *api) admit(ctx context.Context, request *http.Request) (access.Caller, *Refusal) {
 	scheme, token, _ := strings.Cut(request.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
-		return access.Caller{}, errUnauthenticated
+		return access.Caller{}, unauthenticated("the request has no bearer token")
 	}
 	caller, err := a.Verifier.Verify(ctx, strings.TrimSpace(token), auth.Operator)
 	if errors.Is(err, auth.ErrUnavailable) {
 		return access.Caller{}, errUnavailable
 	} else if err != nil {
-		return access.Caller{}, errUnauthenticated
+		return access.Caller{}, unauthenticated(err.Error())
 	}
 	who := [2]string{caller.Tenant, caller.Principal}
 	pace, known := a.paces.Get(who)
@@ -219,7 +221,7 @@ func respond(w http.ResponseWriter, answer any, refusal *Refusal) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	if refusal != nil {
-		if refusal == errUnauthenticated {
+		if refusal.status == http.StatusUnauthorized {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 		}
 		w.WriteHeader(refusal.status)

@@ -3,7 +3,9 @@ package operator
 import (
 	"errors"
 	"net/http"
+	"strings"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/approval"
 	"example.com/scrim/host/casebook"
 )
@@ -18,17 +20,27 @@ type Refusal struct {
 func (r *Refusal) Error() string { return r.Code + ": " + r.Message }
 
 var (
-	errUnauthenticated = &Refusal{http.StatusUnauthorized, "UNAUTHENTICATED", "a valid operator token is needed; an agent's will not do"}
-	errNotPermitted    = &Refusal{http.StatusForbidden, "NOT_PERMITTED", "none of the token's roles has the capability for this; see policy.roles"}
-	errRateLimited     = &Refusal{http.StatusTooManyRequests, "RATE_LIMITED", "too many requests; wait a moment"}
-	errUnavailable     = &Refusal{http.StatusServiceUnavailable, "UNAVAILABLE", "the database or the token issuer failed; see the server's log, and try again"}
-	errNoRoute         = &Refusal{http.StatusNotFound, "UNKNOWN_ROUTE", "there is no such method and path"}
-	errTooLarge        = &Refusal{http.StatusRequestEntityTooLarge, "TOO_LARGE", "the body is larger than 16 KiB"}
-	errBody            = &Refusal{http.StatusBadRequest, "INVALID_ARGUMENTS", "the body is not one JSON object with this route's members"}
-	errCursor          = &Refusal{http.StatusBadRequest, "INVALID_ARGUMENTS", "after is not the next of an earlier page"}
-	errPseudonym       = &Refusal{http.StatusBadRequest, "INVALID_ARGUMENTS", "the subject is not a pseudonym, such as SUBJ-0VYFHPY9"}
-	errUnknownSubject  = &Refusal{http.StatusNotFound, "UNKNOWN_SUBJECT", "this case has given out no such pseudonym"}
+	errRateLimited    = &Refusal{http.StatusTooManyRequests, "RATE_LIMITED", "too many requests; wait a moment"}
+	errUnavailable    = &Refusal{http.StatusServiceUnavailable, "UNAVAILABLE", "the database or the token issuer failed; see the server's log, and try again"}
+	errNoRoute        = &Refusal{http.StatusNotFound, "UNKNOWN_ROUTE", "there is no such method and path"}
+	errTooLarge       = &Refusal{http.StatusRequestEntityTooLarge, "TOO_LARGE", "the body is larger than 16 KiB"}
+	errBody           = &Refusal{http.StatusBadRequest, "INVALID_ARGUMENTS", "the body is not one JSON object with this route's members"}
+	errCursor         = &Refusal{http.StatusBadRequest, "INVALID_ARGUMENTS", "after is not the next of an earlier page"}
+	errPseudonym      = &Refusal{http.StatusBadRequest, "INVALID_ARGUMENTS", "the subject is not a pseudonym, such as SUBJ-0VYFHPY9"}
+	errUnknownSubject = &Refusal{http.StatusNotFound, "UNKNOWN_SUBJECT", "this case has given out no such pseudonym"}
 )
+
+func unauthenticated(why string) *Refusal {
+	return &Refusal{http.StatusUnauthorized, "UNAUTHENTICATED", why + "; get a fresh token for an operator, not an agent"}
+}
+
+func notPermitted(needs []access.Capability) *Refusal {
+	names := make([]string, len(needs))
+	for i, capability := range needs {
+		names[i] = string(capability)
+	}
+	return &Refusal{http.StatusForbidden, "NOT_PERMITTED", "none of the token's roles has " + strings.Join(names, " or ") + "; see policy.roles"}
+}
 
 // refusals has the errors of other packages that an operator is told of.
 var refusals = []struct {
