@@ -81,7 +81,11 @@ func (c callCommand) call(ctx context.Context, g *gateway.Gateway, arguments []b
 	}
 	reply := g.Call(ctx, access.Development(), c.Tool, arguments) // whatever the tool, so that it is audited
 	if !slices.Contains(tools, c.Tool) {
-		return callUsage("<tool> must be one of " + strings.Join(tools, ", "))
+		problem := "<tool> must be one of " + strings.Join(tools, ", ")
+		if !c.Demo {
+			problem += "; any other is offered only if the configuration's tools names it"
+		}
+		return callUsage(problem)
 	}
 	return printReply(ctx, reply)
 }

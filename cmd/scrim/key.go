@@ -16,7 +16,7 @@ func (keyCommand) Help() string { return "Example:\n\n\tscrim key rotate" }
 type keyRotateCommand struct{ configFlag }
 
 func (keyRotateCommand) Help() string {
-	return `Open cases and old audit records keep their keys, which stay in the state folder. A running server takes up the new key when it restarts.
+	return `Open cases and old audit records keep their keys, which stay in the state folder. A running server takes up the new key when it restarts, and then refuses every token that the embedded issuer gave before.
 
 Example:
 
@@ -32,6 +32,10 @@ func (c keyRotateCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Printf("Key %s is in %s. Back it up, and restart Scrim to use it.\n", key.ID, path)
+	var revoked string
+	if loaded.Auth.Issuer == "" {
+		revoked = "That revokes every token from `scrim token issue`, so issue new ones.\n"
+	}
+	_, err = fmt.Printf("Key %s is in %s. Back it up, and restart Scrim to use it.\n%s", key.ID, path, revoked)
 	return err
 }

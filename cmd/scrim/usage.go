@@ -3,7 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/alecthomas/kong"
 )
@@ -30,7 +33,12 @@ func explainUsage(err error, args []string) usageError {
 	if selected := parsed.Selected(); selected != nil {
 		usage.command = selected.FullPath()
 	}
-	switch text := err.Error(); {
+	text := err.Error()
+	flags := parsed.Flags()
+	refused := slices.IndexFunc(flags, func(flag *kong.Flag) bool { return strings.HasPrefix(text, "--"+flag.Name+": ") })
+	switch {
+	case refused >= 0:
+		usage.problem = "--" + flags[refused].Name + " " + expectation(flags[refused])
 	case parsed.Error != nil:
 		unread := parsed.Path[len(parsed.Path)-1].Remainder()
 		usage.problem = fmt.Sprintf("argument %d is not a command, flag or value that fits there", len(args)-len(unread)+1)
@@ -38,4 +46,14 @@ func explainUsage(err error, args []string) usageError {
 		usage.problem = text // these name only what is absent
 	}
 	return usage
+}
+
+func expectation(flag *kong.Flag) string {
+	switch {
+	case flag.IsBool():
+		return "takes no value"
+	case flag.Target.Type() == reflect.TypeFor[time.Duration]():
+		return "takes a duration in s, m or h, such as 90m or 168h"
+	}
+	return "has no value, or one that does not fit"
 }
