@@ -1,6 +1,7 @@
 package http_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -21,6 +22,11 @@ import (
 const configuration = `
 sources:
   crm: {entity: CUSTOMER, plugin: customer, fields: {customerId: id, customerName: person_name, email: email, status: public}}
+  ledger:
+    entity: ACCOUNT
+    plugin: sql
+    grants: {sql: {driver: sqlite, dsn: empty.sqlite, fetch: "SELECT :id AS id, 'OPEN' AS status"}}
+    fields: {id: id, status: public}
   courier:
     entity: PARCEL
     plugin: rest
@@ -31,7 +37,7 @@ sources:
 policy:
   purposes: [support]
   roles: {analyst: [GET_ENTITY_CONTEXT, LOOKUP_BY_ID]}
-limits: {calls_per_second: 1000000}
+limits: {calls_per_second: 1000000, subjects_per_case: 1000000}
 `
 
 var (
@@ -53,15 +59,22 @@ func BenchmarkHTTP(b *testing.B) {
 					}
 				})
 			}
-			b.ResetTimer()
-			took := call(b, server, token, clients.busy)
-			b.StopTimer()
-			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "calls/s")
-			b.ReportMetric(took[len(took)/2].Seconds()*1000, "p50-ms")
-			b.ReportMetric(took[len(took)*99/100].Seconds()*1000, "p99-ms")
-			b.ReportMetric(scrimtest.MemoryMiB(b, server.Process, "VmHWM"), "peak-MiB")
+			measure(b, server, token, clients.busy, func(int64) string { return customer })
 			server.Kill()
 			hung.Wait()
+		})
+	}
+}
+
+// BenchmarkNewSubjects never asks about a subject twice, so each call also
+// stores a mapping and takes from the case's budget.
+func BenchmarkNewSubjects(b *testing.B) {
+	for _, clients := range []int{1, 16} {
+		b.Run(fmt.Sprint("busy=", clients), func(b *testing.B) {
+			server, token := start(b)
+			measure(b, server, token, clients, func(n int64) string {
+				return scrimtest.ToolCall(1, "get_entity_context", fmt.Sprintf(`{"entityType":"ACCOUNT","subjectId":"%d"}`, n))
+			})
 		})
 	}
 }
@@ -71,26 +84,28 @@ func start(b *testing.B) (server *scrimtest.Server, token string) {
 	courier := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
 	b.Cleanup(courier.Close)
 	file := filepath.Join(b.TempDir(), "scrim.yaml")
-	if err := os.WriteFile(file, fmt.Appendf(nil, configuration, courier.URL), 0o600); err != nil {
+	database := filepath.Join(filepath.Dir(file), "empty.sqlite")
+	if err := errors.Join(os.WriteFile(database, nil, 0o600), os.WriteFile(file, fmt.Appendf(nil, configuration, courier.URL), 0o600)); err != nil {
 		b.Fatal(err)
 	}
 	server = scrimtest.Serve(b, file)
 	return server, server.Token("--subject", "ana", "--role", "analyst", "--purpose", "support")
 }
 
-// call shares b.N calls among the clients, and returns their durations in order.
-func call(b *testing.B, server *scrimtest.Server, token string, clients int) []time.Duration {
+// measure shares b.N calls among the clients.
+func measure(b *testing.B, server *scrimtest.Server, token string, clients int, request func(n int64) string) {
 	b.Helper()
 	var (
 		took    = make([]time.Duration, b.N)
 		next    atomic.Int64
 		running sync.WaitGroup
 	)
+	b.ResetTimer()
 	for range clients {
 		running.Go(func() {
 			for i := next.Add(1) - 1; i < int64(b.N); i = next.Add(1) - 1 {
 				sent := time.Now()
-				reply, err := server.Post(token, customer)
+				reply, err := server.Post(token, request(i))
 				if took[i] = time.Since(sent); !strings.Contains(reply.Result, `"ANSWERED"`) {
 					b.Errorf("got %d %s, error %v", reply.Status, reply.Body, err)
 					return
@@ -99,6 +114,10 @@ func call(b *testing.B, server *scrimtest.Server, token string, clients int) []t
 		})
 	}
 	running.Wait()
+	b.StopTimer()
 	slices.Sort(took)
-	return took
+	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "calls/s")
+	b.ReportMetric(took[len(took)/2].Seconds()*1000, "p50-ms")
+	b.ReportMetric(took[len(took)*99/100].Seconds()*1000, "p99-ms")
+	b.ReportMetric(scrimtest.MemoryMiB(b, server.Process, "VmHWM"), "peak-MiB")
 }

@@ -85,8 +85,9 @@ func (c *Case) recordUse(ctx context.Context) error {
 
 // change runs do with the case's row locked and known to be open. Closing takes
 // the same lock, so it either follows do and erases its work, or prevents it.
+// The call's audit record, without which no reply leaves, takes the change to the disk.
 func (c *Case) change(ctx context.Context, do func(*sql.Tx) error) error {
-	return c.book.db.Write(ctx, func(tx *sql.Tx) error {
+	return c.book.db.WriteAhead(ctx, func(tx *sql.Tx) error {
 		open, err := affected(tx.ExecContext(ctx,
 			`UPDATE cases SET used_at = $1 WHERE id = $2 AND closed_at IS NULL`, c.book.now().UnixMilli(), c.id))
 		if err != nil {

@@ -137,7 +137,7 @@ func (b *Book) begin(ctx context.Context, caller access.Caller) error {
 	about := newCipher(key, title{caller.Tenant, caller.Case}).confinement(caller.About)
 	var id [8]byte
 	rand.Read(id[:])
-	return b.db.Write(ctx, func(tx *sql.Tx) error {
+	return b.db.WriteAhead(ctx, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO cases (id, tenant, name, key_id, about, spent, opened_at, used_at)
 			VALUES ($1, $2, $3, $4, $5, 0, $6, $6) ON CONFLICT DO NOTHING`,

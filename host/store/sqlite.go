@@ -20,6 +20,9 @@ import (
 const (
 	sqliteFile    = "scrim.db"
 	sqliteReaders = 4
+
+	flushEach  = "PRAGMA synchronous = full"
+	flushLater = "PRAGMA synchronous = normal"
 )
 
 var errMoved = errors.New(sqliteFile + " was removed or replaced while in use; put it back, or restart")
@@ -45,12 +48,12 @@ func openSQLite(c *config.Config, create bool) (*sqlite, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the database cannot be opened: %w; name a folder that this user can write to", err)
 	}
-	synchronous := "full"
+	synchronous := flushEach
 	if c.Audit.Sync == config.SyncOS {
-		synchronous, s.flusher = "normal", &flusher{path: s.path + "-wal"}
+		synchronous, s.flusher = flushLater, &flusher{path: s.path + "-wal"}
 	}
 	// secure_delete overwrites erased mappings; journal_size_limit gives back the space of a swollen log.
-	s.writers = s.pool(1, "immediate", "PRAGMA secure_delete = on; PRAGMA journal_size_limit = 16777216; PRAGMA fullfsync = on; PRAGMA synchronous = "+synchronous)
+	s.writers = s.pool(1, "immediate", "PRAGMA secure_delete = on; PRAGMA journal_size_limit = 16777216; PRAGMA fullfsync = on; "+synchronous)
 	s.readers = s.pool(sqliteReaders, "deferred", "PRAGMA query_only = on")
 	return s, nil
 }
@@ -76,7 +79,7 @@ func createPrivate(path string) (fs.FileInfo, error) {
 }
 
 func openMemory() *sqlite {
-	pool := sql.OpenDB(connector{":memory:", func(conn *sqlite3.Conn) error { return conn.Exec("PRAGMA foreign_keys = on") }})
+	pool := sql.OpenDB(connector{uri: ":memory:", setUp: func(conn *sqlite3.Conn) error { return conn.Exec("PRAGMA foreign_keys = on") }})
 	pool.SetMaxOpenConns(1) // each connection would have a database of its own
 	return &sqlite{writers: pool, readers: pool}
 }
@@ -85,7 +88,7 @@ func (s *sqlite) pool(size int, lock, settings string) *sql.DB {
 	// modeof gives the log the database's permissions.
 	query := "mode=rw&_txlock=" + lock + "&modeof=" + strings.ReplaceAll(url.QueryEscape(s.path), "+", "%20")
 	uri := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(s.path), RawQuery: query}
-	pool := sql.OpenDB(connector{uri.String(), func(conn *sqlite3.Conn) error {
+	pool := sql.OpenDB(connector{uri: uri.String(), flushes: s.flusher == nil, setUp: func(conn *sqlite3.Conn) error {
 		if err := errors.Join(conn.BusyTimeout(TimeLimit), useLog(conn)); err != nil {
 			return err
 		}

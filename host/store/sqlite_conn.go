@@ -18,6 +18,8 @@ const maxPrepared = 128
 type connector struct {
 	uri   string
 	setUp func(*sqlite3.Conn) error
+	// flushes says that each commit is flushed, unless it is written ahead.
+	flushes bool
 }
 
 func (connector) Driver() driver.Driver { return &sqlitedriver.SQLite{} }
@@ -27,7 +29,7 @@ func (c connector) Connect(context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn := &sqliteConn{opened.(driverConn), map[string]*statement{}}
+	conn := &sqliteConn{driverConn: opened.(driverConn), idle: map[string]*statement{}, flushes: c.flushes}
 	if err := c.setUp(conn.Raw()); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
@@ -52,6 +54,8 @@ type sqliteConn struct {
 	driverConn
 	// idle has the statements that are prepared and not in use, by their text.
 	idle map[string]*statement
+	// ahead says that a connection which flushes is for now set not to.
+	flushes, ahead bool
 }
 
 type statement struct {
@@ -72,6 +76,21 @@ func (c *sqliteConn) PrepareContext(ctx context.Context, text string) (driver.St
 		return nil, err
 	}
 	return &statement{prepared.(driverStatement), c, text}, nil
+}
+
+// BeginTx first sets whether the commit will be flushed, which a transaction cannot change.
+func (c *sqliteConn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
+	if ahead := ctx.Value(aheadKey{}) != nil; c.flushes && ahead != c.ahead {
+		setting := flushEach
+		if ahead {
+			setting = flushLater
+		}
+		if err := c.Raw().Exec(setting); err != nil {
+			return nil, driver.ErrBadConn // its setting is now unknown
+		}
+		c.ahead = ahead
+	}
+	return c.driverConn.BeginTx(ctx, options)
 }
 
 // Close keeps the statement for its next use.

@@ -2,9 +2,12 @@ package store_test
 
 import (
 	"bytes"
+	"database/sql"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"testing"
 
 	"example.com/scrim/host/store"
@@ -69,5 +72,25 @@ func TestScrubLeavesNoTraceOfDeletedRows(t *testing.T) {
 	before := lingers()
 	if err := db.Scrub(t.Context()); err != nil || !before || lingers() {
 		t.Errorf("error %v; there before: %t; there after: %t", err, before, lingers())
+	}
+}
+
+func TestAWriteIsFlushedAfterOneThatWasNot(t *testing.T) {
+	const later, atOnce = 1, 2
+	for sync, want := range map[string][]int{"disk": {later, atOnce, later, atOnce}, "os": {later, later, later, later}} {
+		db := statetest.Open(t, statetest.Config(t, "audit: {sync: "+sync+"}"))
+		var got []int
+		note := func(tx *sql.Tx) error {
+			got = append(got, 0)
+			return tx.QueryRowContext(t.Context(), `PRAGMA synchronous`).Scan(&got[len(got)-1])
+		}
+		for range 2 {
+			if err := errors.Join(db.WriteAhead(t.Context(), note), db.Write(t.Context(), note)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("sync: %s: got the settings %v, want %v", sync, got, want)
+		}
 	}
 }

@@ -90,6 +90,15 @@ func (db *DB) Write(ctx context.Context, work func(*sql.Tx) error) error {
 	return err
 }
 
+// WriteAhead is Write for work on which nothing outside depends until a later
+// Write has succeeded. That one flushes both, since they share SQLite's log.
+func (db *DB) WriteAhead(ctx context.Context, work func(*sql.Tx) error) error {
+	return db.Write(context.WithValue(ctx, aheadKey{}, true), work)
+}
+
+// aheadKey marks the context of a transaction that need not be flushed.
+type aheadKey struct{}
+
 // Read is Write for work that changes nothing. It sees one moment's data throughout.
 func (db *DB) Read(ctx context.Context, work func(*sql.Tx) error) error {
 	_, readers := db.pools()
