@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"runtime"
 	"sync"
 	"time"
 
@@ -119,6 +120,7 @@ func newGroup() *group {
 func (l *Ledger) write() {
 	w := writer{db: l.db, log: l.log, signer: newSigner(l.keys.Current())}
 	for range l.wake {
+		runtime.Gosched() // calls that are ready to run can then share this commit
 		l.mu.Lock()
 		g := l.waiting
 		l.waiting = nil

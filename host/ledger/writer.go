@@ -21,35 +21,70 @@ type writer struct {
 	db     *store.DB
 	log    *slog.Logger
 	signer *signer
-	// last is the latest record that this writer committed.
-	last    int64
+	// last is where this writer's latest commit left the chain.
+	last    position
 	failing bool
 }
 
 func (w *writer) commit(ctx context.Context, records [][]byte, now func() time.Time) error {
-	var head position
+	var e extension
 	err := w.db.Write(ctx, func(tx *sql.Tx) (err error) {
-		if head, err = lockHead(ctx, tx); err != nil {
+		if e, err = w.moveHead(ctx, tx, records, now); err != nil {
 			return err
 		}
-		micros := now().UnixMicro() // under the lock, so that times follow the order of records
-		for chunk := range slices.Chunk(records, rowsPerInsert) {
-			if head, err = w.insert(ctx, tx, head, micros, chunk); err != nil {
-				return err
-			}
-		}
-		_, err = tx.ExecContext(ctx, `UPDATE audit_head SET seq = $1, link = $2`, head.seq, head.link)
-		return err
+		return w.insert(ctx, tx, e.rows)
 	})
 	w.reportChange(err)
 	if err != nil {
 		return err
 	}
-	if before := head.seq - int64(len(records)); before < w.last {
-		w.log.Error("the audit trail lost records; it was restored or cut", "from", before+1, "to", w.last)
+	if e.from.seq < w.last.seq {
+		w.log.Error("the audit trail lost records; it was restored or cut", "from", e.from.seq+1, "to", w.last.seq)
 	}
-	w.last = head.seq
+	w.last = e.to
 	return nil
+}
+
+// extension is signed rows, and the places in the chain before and after them.
+type extension struct {
+	from, to position
+	rows     []row
+}
+
+// moveHead signs the records onto the end of the chain, and holds its head until
+// the transaction ends. The head is read only if it is not where this writer
+// left it. Either way the clock is read after the record before was committed,
+// so times follow the order of records.
+func (w *writer) moveHead(ctx context.Context, tx *sql.Tx, records [][]byte, now func() time.Time) (extension, error) {
+	const move = `UPDATE audit_head SET seq = $1, link = $2`
+	if w.last.link != nil {
+		e := w.extend(w.last, records, now())
+		result, err := tx.ExecContext(ctx, move+` WHERE seq = $3 AND link = $4`, e.to.seq, e.to.link, e.from.seq, e.from.link)
+		if err != nil {
+			return e, err
+		}
+		if moved, err := result.RowsAffected(); err != nil || moved > 0 {
+			return e, err
+		}
+	}
+	head, err := lockHead(ctx, tx)
+	if err != nil {
+		return extension{}, err
+	}
+	e := w.extend(head, records, now())
+	_, err = tx.ExecContext(ctx, move, e.to.seq, e.to.link)
+	return e, err
+}
+
+func (w *writer) extend(from position, records [][]byte, at time.Time) extension {
+	e := extension{from: from, to: from, rows: make([]row, len(records))}
+	for i, record := range records {
+		e.to.seq++
+		r := &e.rows[i]
+		*r = row{seq: e.to.seq, micros: at.UnixMicro(), record: record}
+		r.tag, e.to.link = w.signer.signRecord(e.to.link, r)
+	}
+	return e
 }
 
 // reportChange logs an outage's start and end, and not each failure.
@@ -63,15 +98,17 @@ func (w *writer) reportChange(err error) {
 	w.failing = err != nil
 }
 
-func (w *writer) insert(ctx context.Context, tx *sql.Tx, head position, micros int64, records [][]byte) (position, error) {
-	args := append(make([]any, 0, 2+3*len(records)), micros, w.signer.keyID)
-	for _, record := range records {
-		r := row{seq: head.seq + 1, micros: micros, record: record}
-		tag, link := w.signer.signRecord(head.link, &r)
-		args, head = append(args, r.seq, string(record), tag), position{r.seq, link}
+func (w *writer) insert(ctx context.Context, tx *sql.Tx, rows []row) error {
+	for chunk := range slices.Chunk(rows, rowsPerInsert) {
+		args := append(make([]any, 0, 2+3*len(chunk)), chunk[0].micros, w.signer.keyID)
+		for _, r := range chunk {
+			args = append(args, r.seq, string(r.record), r.tag)
+		}
+		if _, err := tx.ExecContext(ctx, inserts()[len(chunk)-1], args...); err != nil {
+			return err
+		}
 	}
-	_, err := tx.ExecContext(ctx, inserts()[len(records)-1], args...)
-	return head, err
+	return nil
 }
 
 // inserts has the statement for one row, for two, and so on.
