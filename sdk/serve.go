@@ -102,7 +102,7 @@ func encodeFailure(err error) []byte {
 	if cause, ok := errors.AsType[*abi.Failure](err); ok {
 		failure = *cause
 	}
-	failure.Message = err.Error()
+	failure.Message = strings.TrimPrefix(err.Error(), string(failure.Code)+": ")
 	encoded, _ := json.Marshal(failure) // strings and numbers always encode
 	return encoded
 }

@@ -60,7 +60,7 @@ func (g *Gateway) transact(ctx context.Context, caller access.Caller, work func(
 	c.record.Correlation = ledger.NewCorrelation()
 	// A caller who hangs up has still called.
 	if err := g.config.Trail.Append(context.WithoutCancel(ctx), c.record); err != nil {
-		g.config.Log.Error("a call was refused because it could not be audited", "cause", err)
+		g.unaudited.Do(func() { g.config.Log.Error("calls are refused because they cannot be audited", "cause", err) })
 		c.record.Decision = errNotAudited.Code
 		return "", errNotAudited
 	}
@@ -104,8 +104,10 @@ func (c *call) authorise() *refusal {
 	c.caller, err = c.admit(c.caller)
 	c.rights = c.Policy.Rights(c.caller)
 	c.record.Purpose, c.record.Case = c.caller.Purpose, c.caller.Case
-	if err != nil || !c.rights.Can(c.needs) {
+	if err != nil {
 		return errNotPermitted
+	} else if !c.rights.Can(c.needs) {
+		return lacking(c.needs)
 	}
 	c.inCase, err = c.config.Cases.Open(c.ctx, c.caller)
 	return c.caseRefusal(err)

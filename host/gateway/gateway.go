@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/casebook"
 	"example.com/scrim/host/ledger"
@@ -38,11 +40,13 @@ type Gateway struct {
 	config  Config
 	current atomic.Pointer[generation]
 	observe func(*ledger.Record, time.Duration)
+	// unaudited keeps an outage of the trail from flooding the log.
+	unaudited rate.Sometimes
 }
 
 // New makes a Gateway.
 func New(config Config, setup Setup) *Gateway {
-	g := &Gateway{config: config, observe: func(*ledger.Record, time.Duration) {}}
+	g := &Gateway{config: config, unaudited: rate.Sometimes{Interval: time.Second}, observe: func(*ledger.Record, time.Duration) {}}
 	g.current.Store(newGeneration(setup))
 	return g
 }

@@ -1,6 +1,10 @@
 package gateway
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"example.com/scrim/host/access"
+)
 
 // Reply is a tool's result or error, as one line of JSON.
 type Reply struct {
@@ -20,7 +24,7 @@ type refusal struct {
 var (
 	errUnknownTool  = &refusal{Code: "UNKNOWN_TOOL", Message: "Unknown tool."}
 	errNotPermitted = &refusal{Code: "NOT_PERMITTED", Message: "The caller's roles do not allow this call."}
-	errNoLookup     = &refusal{Code: "NOT_PERMITTED", Message: "The caller may not use real ids here. Pass a SUBJ-… pseudonym from this case."}
+	errNoLookup     = &refusal{Code: "NOT_PERMITTED", Message: "The caller lacks LOOKUP_BY_ID for this entity type. Pass a SUBJ-… pseudonym from this case."}
 	errConfined     = &refusal{Code: "NOT_PERMITTED", Message: "The call, or the token, goes beyond the subject to which this case is confined."}
 	errRateLimited  = &refusal{Code: "RATE_LIMITED", Message: "Too many calls. Wait a second and try again."}
 	errBudget       = &refusal{Code: "BUDGET_EXHAUSTED", Message: "The case has too little left of its budget of subjects. Those already asked about can still be read."}
@@ -30,6 +34,10 @@ var (
 	errCancelled    = &refusal{Code: "CANCELLED", Message: "The call was cancelled."}
 	errInternal     = &refusal{Code: "INTERNAL", Message: "The server could not finish the call."}
 )
+
+func lacking(capability access.Capability) *refusal {
+	return &refusal{Code: errNotPermitted.Code, Message: "None of the caller's roles has " + string(capability) + "."}
+}
 
 func invalidArguments(issues ...issue) *refusal {
 	return &refusal{"INVALID_ARGUMENTS", "The arguments do not fit the tool's input schema.", issues}

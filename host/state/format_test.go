@@ -47,7 +47,13 @@ func enterStored(t *testing.T, version string) *config.Config {
 }
 
 func TestTheFirstStoredFormatOpensWhole(t *testing.T) {
+	// A test's own binary may have been built before the plugins that it would embed.
+	plugin := scrimtest.Guest(t, "plugins/customer")
 	c := enterStored(t, "v1")
+	c.Sources[0].Plugin = filepath.Join(t.TempDir(), "customer.wasm")
+	if err := os.WriteFile(c.Sources[0].Plugin, plugin, 0o600); err != nil {
+		t.Fatal(err)
+	}
 	checkpoint := must(ledger.ReadCheckpoint("checkpoint.json"))
 	// Cases and requests expire, so the clock stands just after they were stored.
 	synctest.Test(t, func(t *testing.T) {
