@@ -10,3 +10,6 @@ func (e *Engine) Programs() int { return len(e.programs) }
 
 // Idle counts the instances that await a call.
 func (p *Pool) Idle() int { return len(p.idle) }
+
+// Snapshots counts the states that the module's open pools start from.
+func (m *Module) Snapshots() int { return len(m.shared.origins.shared) }

@@ -60,7 +60,9 @@ func (m *Module) Start(ctx context.Context, settings []byte, limits Limits) (*Po
 	if err != nil {
 		return nil, err
 	}
-	origin, err := held.initialise(ctx, settings, limits)
+	origin, err := m.shared.origins.retain(originKey{string(settings), limits, m.engine.restore}, func() (*state, error) {
+		return held.initialise(ctx, settings, limits)
+	})
 	if err != nil {
 		return nil, errors.Join(err, held.Close())
 	}

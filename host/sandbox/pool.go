@@ -70,7 +70,7 @@ type Grants interface {
 // for concurrent use.
 type Pool struct {
 	module   *Module
-	origin   *state
+	origin   *origin
 	settings []byte
 	limits   Limits
 
@@ -82,7 +82,7 @@ type Pool struct {
 	idle []*instance // the last was used last, and is likeliest to be in the processor's cache
 }
 
-func newPool(module *Module, origin *state, settings []byte, limits Limits) *Pool {
+func newPool(module *Module, origin *origin, settings []byte, limits Limits) *Pool {
 	p := &Pool{
 		module: module, origin: origin, settings: settings, limits: limits,
 		running: make(chan struct{}, limits.Instances),
@@ -145,7 +145,7 @@ func (p *Pool) take() (*instance, error) {
 		return in, nil
 	}
 	p.mu.Unlock()
-	return p.module.shared.instantiate(p.origin, p.limits.Memory)
+	return p.module.shared.instantiate(p.origin.state, p.limits.Memory)
 }
 
 func (p *Pool) put(in *instance) {
@@ -169,5 +169,5 @@ func (p *Pool) drain() error {
 		in.close()
 	}
 	p.idle = nil
-	return errors.Join(p.origin.memory.Close(), p.module.Close())
+	return errors.Join(p.module.shared.origins.release(p.origin), p.module.Close())
 }

@@ -32,6 +32,7 @@ type program struct {
 	// initial is the memory before any code has run.
 	initial     snapshot.Image
 	initialSize int64
+	origins     origins
 }
 
 func (e *Engine) compile(ctx context.Context, wasm []byte) (*program, error) {
@@ -65,6 +66,7 @@ func (e *Engine) prepare(wasm []byte, large bool) (*program, []byte, error) {
 		return nil, nil, badModule("%w", err)
 	}
 	p := &program{globals: metered.Globals, initialSize: int64(metered.Pages) * wasmPage}
+	p.origins.shared = map[originKey]*origin{}
 	p.initial, err = initialMemory(p.initialSize, metered.Data, e.restore)
 	return p, metered.Wasm, err
 }
