@@ -30,9 +30,8 @@ func (c *Case) Spend(ctx context.Context, limit int, items ...string) error {
 		if err != nil || cost == 0 {
 			return err
 		}
-		var spent int
-		err = tx.QueryRowContext(ctx, `UPDATE cases SET spent = spent + $1 WHERE id = $2 RETURNING spent`, cost, c.id).Scan(&spent)
-		if err == nil && spent > limit {
+		afforded, err := affected(tx.ExecContext(ctx, `UPDATE cases SET spent = spent + $1 WHERE id = $2 AND spent + $1 <= $3`, cost, c.id, limit))
+		if err == nil && afforded == 0 {
 			return ErrBudget
 		}
 		return err
