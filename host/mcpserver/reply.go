@@ -33,7 +33,7 @@ func toolReply(id json.RawMessage, result *mcp.CallToolResult) []byte {
 		line = appendJSON(append(line, `,"resultType":`...), result.ResultType)
 	}
 	if result.Meta != nil {
-		line = appendJSON(append(line, `,"_meta":`...), result.Meta)
+		line = appendJSON(append(line, `,"_meta":`...), result.Meta.AdditionalFields)
 	}
 	return closeReply(append(line, '}'))
 }
