@@ -50,12 +50,16 @@ func race(b *testing.B, runners ...*runner) {
 }
 
 func (r *runner) takeTurn(b *testing.B) {
+	b.Helper()
 	var running sync.WaitGroup
 	start, took := time.Now(), make([][]time.Duration, len(r.clients))
 	for i, send := range r.clients {
 		running.Go(func() {
-			for sent := time.Now(); sent.Sub(start) < turn && !b.Failed(); sent = time.Now() {
-				r.ask(b, i+len(took[i]), send)
+			for sent := time.Now(); sent.Sub(start) < turn; sent = time.Now() {
+				if err := r.ask(i+len(took[i]), send); err != nil {
+					b.Error(err)
+					return
+				}
 				took[i] = append(took[i], time.Since(sent))
 			}
 		})

@@ -84,12 +84,13 @@ var (
 )
 
 // ask makes the nth call, and checks that the reply is about the right customer.
-func (d dialect) ask(b *testing.B, n int, send func(request string) string) {
+func (d dialect) ask(n int, send func(request string) string) error {
 	n %= len(customers)
 	reply := send(d.requests[n])
 	if !strings.Contains(reply, customers[n].city) || strings.Contains(reply, customers[n].surname) != d.showsNames {
-		b.Errorf("wrong answer for %d: %s", customers[n].id, reply)
+		return fmt.Errorf("wrong answer for %d: %s", customers[n].id, reply)
 	}
+	return nil
 }
 
 // writeConfig gives each server a copy of the database, since Toolbox opens it for writing.

@@ -52,7 +52,9 @@ func timeStart(b *testing.B, d dialect, cmd *exec.Cmd) (milliseconds float64) {
 	start := time.Now()
 	session := open(b, cmd)
 	defer session.Close()
-	d.ask(b, 0, session.Ask)
+	if err := d.ask(0, session.Ask); err != nil {
+		b.Fatal(err)
+	}
 	return 1000 * time.Since(start).Seconds()
 }
 

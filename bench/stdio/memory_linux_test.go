@@ -7,8 +7,9 @@ import (
 )
 
 // BenchmarkMemory reports resident memory: its peak since the process started,
-// its final size, and its growth after the first tenth of the calls. A cold
-// start differs only in compiling, so it makes fewer.
+// its final size, the part of that which is pages of the executable, and its
+// growth after the first tenth of the calls. A cold start differs only in
+// compiling, so it makes fewer.
 func BenchmarkMemory(b *testing.B) {
 	b.Run("cold", func(b *testing.B) { measureMemory(b, b.TempDir, 10_000) })
 	b.Run("cached", func(b *testing.B) { measureMemory(b, cachedHome(b), 100_000) })
@@ -33,6 +34,7 @@ func measureMemory(b *testing.B, home func() string, calls int) {
 		final := scrimtest.MemoryMiB(b, cmd.Process, "VmRSS")
 		b.ReportMetric(scrimtest.MemoryMiB(b, cmd.Process, "VmHWM"), "peak-MiB")
 		b.ReportMetric(final, "final-MiB")
+		b.ReportMetric(scrimtest.MemoryMiB(b, cmd.Process, "RssFile"), "executable-MiB")
 		b.ReportMetric(final-settled, "growth-MiB")
 		demo.Close()
 	}

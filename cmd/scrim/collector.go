@@ -23,7 +23,7 @@ func init() {
 }
 
 // AfterApply is called by kong before Run.
-func (serveCommand) AfterApply() error {
+func (serveCommand) AfterApply() error { //nolint:unparam // kong wants this signature
 	if os.Getenv("GOGC") == "" {
 		keepRoom(servingRoom)
 	}
