@@ -45,7 +45,7 @@ func explain(err error) error {
 		return fmt.Errorf("PostgreSQL refused (SQLSTATE %s): %s", refusal.Code, cause)
 	}
 	_, notConnected := errors.AsType[*pgconn.ConnectError](err)
-	if _, cutOff := errors.AsType[*net.OpError](err); notConnected || cutOff {
+	if _, cutOff := errors.AsType[*net.OpError](err); notConnected || cutOff || errors.Is(err, pgconn.ErrConnClosed) {
 		return errUnreachable
 	}
 	for code, cause := range sqliteCauses {
