@@ -38,7 +38,7 @@ lint-rust:
 	$(CLIPPY) examples/plugins/rust/Cargo.toml --target wasm32-unknown-unknown -- -D warnings
 
 bench: build
-	cd bench && go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -timeout 30m ./...
+	cd bench && go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 2s -timeout 30m ./...
 
 clean:
 	rm -rf bin $(WASM)

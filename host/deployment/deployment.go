@@ -11,6 +11,7 @@ import (
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/gateway"
 	"example.com/scrim/host/ledger"
+	"example.com/scrim/host/lexicon"
 	"example.com/scrim/host/privacy"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/host/source"
@@ -53,6 +54,7 @@ type Deployment struct {
 // Open starts every source. A plugin that cannot start is an error; a source
 // that is only unreachable is not, and fails its calls.
 func Open(ctx context.Context, c *config.Config, log *slog.Logger) (*Deployment, error) {
+	go lexicon.Of(nil) // builds its table while the plugins load, and not in the first call
 	engine, err := sandbox.NewEngine(ctx, sandbox.Options{CacheDir: sandbox.DefaultCacheDir()})
 	if err != nil {
 		return nil, err
