@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-jose/go-jose/v4/json"
 
 	"example.com/scrim/host/access"
+	"example.com/scrim/host/search"
 )
 
 // claims is a token's payload, or an object within it.
@@ -94,13 +94,10 @@ func textOf(value any) string {
 	return text
 }
 
-const maxIDLength = 256
-
 // ParseAbout reads TYPE:ID. The id may hold colons.
 func ParseAbout(text string) (access.Subject, bool) {
 	entity, id, _ := strings.Cut(text, ":")
-	if !access.IsName(entity) || id == "" || id != strings.TrimSpace(id) || !utf8.ValidString(id) ||
-		utf8.RuneCountInString(id) > maxIDLength || strings.ContainsFunc(id, unicode.IsControl) {
+	if !access.IsName(entity) || id != strings.TrimSpace(id) || !utf8.ValidString(id) || search.CheckText(id) != "" {
 		return access.Subject{}, false
 	}
 	return access.Subject{Entity: entity, ID: id}, true

@@ -11,35 +11,30 @@ import (
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/auth"
 	"example.com/scrim/host/bridge"
-	"example.com/scrim/host/casebook"
 	"example.com/scrim/host/config"
-	"example.com/scrim/host/ledger"
-	"example.com/scrim/host/state"
-	"example.com/scrim/host/store"
+	"example.com/scrim/host/deployment"
 )
 
 // Locally calls use with a client of an API that runs in this process, on the
 // configuration's state. It checks and audits as a server does, but starts no source.
 func Locally(ctx context.Context, c *config.Config, token string, log *slog.Logger, use func(Client) error) (err error) {
-	keys, err := state.Keys(c)
+	local := *c
+	local.Cases = config.Cases{} // closing idle cases is left to processes that serve
+	records, err := deployment.OpenRecords(ctx, &local, log)
 	if err != nil {
 		return err
 	}
+	defer func() { err = errors.Join(err, records.Close()) }()
 	verifier, err := auth.NewVerifier(ctx, c)
 	if err != nil {
 		return err
 	}
-	db, err := store.Open(ctx, c)
-	if err != nil {
-		return err
-	}
-	trail := ledger.Open(db, keys, c.Audit, log)
-	// With no idle time: closing idle cases is left to processes that serve.
-	cases := casebook.New(db, keys, config.Cases{}, log)
-	defer func() { err = errors.Join(err, cases.Close(), trail.Close(), db.Close()) }()
 
 	policy := c.Policy.Access()
-	handler := New(Config{Verifier: verifier, Policy: func() *access.Policy { return &policy }, DB: db, Keys: keys, Cases: cases, Ledger: trail, Log: log})
+	handler := New(Config{
+		Verifier: verifier, Policy: func() *access.Policy { return &policy },
+		DB: records.DB, Keys: records.Keys, Cases: records.Cases, Ledger: records.Ledger, Log: log,
+	})
 	return use(inProcess(handler, token))
 }
 

@@ -5,7 +5,6 @@ package pseudonym
 
 import (
 	"crypto/hmac"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base32"
 	"encoding/binary"
@@ -34,18 +33,8 @@ func NewKey(secret []byte) (*Key, error) {
 	if len(secret) < KeySize {
 		return nil, fmt.Errorf("a key needs at least %d bytes", KeySize)
 	}
-	return newKey(slices.Clone(secret)), nil
-}
-
-// RandomKey makes a Key that exists only in this process.
-func RandomKey() *Key {
-	secret := make([]byte, KeySize)
-	rand.Read(secret)
-	return newKey(secret)
-}
-
-func newKey(secret []byte) *Key {
-	return &Key{sync.Pool{New: func() any { return &mac{Hash: hmac.New(sha256.New, secret)} }}}
+	secret = slices.Clone(secret)
+	return &Key{sync.Pool{New: func() any { return &mac{Hash: hmac.New(sha256.New, secret)} }}}, nil
 }
 
 // Scope makes the pseudonyms of one case.

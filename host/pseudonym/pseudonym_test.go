@@ -47,10 +47,3 @@ func TestShortKeyIsRefused(t *testing.T) {
 		t.Error("a short key was taken")
 	}
 }
-
-func TestRandomKeysDiffer(t *testing.T) {
-	subject := func() string { return pseudonym.RandomKey().Scope("t", "c").Subject("CUSTOMER", "1") }
-	if a, b := subject(), subject(); a == b {
-		t.Errorf("two random keys both gave %s", a)
-	}
-}

@@ -173,3 +173,12 @@ func TestGivenKey(t *testing.T) {
 		t.Error("the state folder was made")
 	}
 }
+
+func TestRandomKeysDiffer(t *testing.T) {
+	subject := func() string {
+		return state.RandomKeyring().Current().Pseudonyms.Scope("t", "c").Subject("CUSTOMER", "1")
+	}
+	if a, b := subject(), subject(); a == b {
+		t.Errorf("two random keys both gave %s", a)
+	}
+}
