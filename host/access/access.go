@@ -20,6 +20,8 @@ type Caller struct {
 	Purpose, Case string
 	// About, if set, confines the case to one subject and what its ref fields reach.
 	About Subject
+	// Workload is set for a CI job, to the configured identity that its token matched.
+	Workload string
 
 	development bool
 }
@@ -58,9 +60,22 @@ const (
 	CloseCase               Capability = "CLOSE_CASE"
 )
 
+// What a role may do with test data. The first two hold for any token, and the rest only for an operator's.
+const (
+	RequestTestData    Capability = "REQUEST_TEST_DATA"
+	ConnectTestData    Capability = "CONNECT_TEST_DATA"
+	SubmitTestProfile  Capability = "SUBMIT_TEST_PROFILE"
+	ApproveTestProfile Capability = "APPROVE_TEST_PROFILE"
+	ApproveTestData    Capability = "APPROVE_TEST_DATA"
+	ManageTestData     Capability = "MANAGE_TEST_DATA"
+)
+
 var agentTools = []Capability{GetEntityContext, CompareEntitySources, DescribeEntityModel, FindSubjects, GetEntityList}
 
 // Capabilities lists every capability.
 func Capabilities() []Capability {
-	return slices.Concat(agentTools, []Capability{LookupByID, ExposeSourceNames, Reidentify, ApproveReidentification, CloseCase})
+	return slices.Concat(agentTools, []Capability{
+		LookupByID, ExposeSourceNames, Reidentify, ApproveReidentification, CloseCase,
+		RequestTestData, ConnectTestData, SubmitTestProfile, ApproveTestProfile, ApproveTestData, ManageTestData,
+	})
 }

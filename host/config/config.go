@@ -41,6 +41,8 @@ type Config struct {
 	Audit   Audit        `yaml:"audit" doc:"How the audit trail is kept."`
 	Cases   Cases        `yaml:"cases" doc:"How long a case remembers whom its pseudonyms stand for."`
 
+	TestData TestData `yaml:"test_data" doc:"Where test data comes from and goes."`
+
 	site grant.Site
 	file string
 	root *node

@@ -28,7 +28,7 @@ type key struct {
 }
 
 func keysOf(t reflect.Type) (keys []key) {
-	for f := range t.Fields() {
+	for _, f := range reflect.VisibleFields(t) {
 		if name, option, _ := strings.Cut(f.Tag.Get("yaml"), ","); name != "" && name != "-" {
 			keys = append(keys, key{f, name, option == "required"})
 		}
