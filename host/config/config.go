@@ -31,7 +31,7 @@ type Config struct {
 	State   State        `yaml:"state" default:"state" doc:"The folder for the audit trail, cases and generated keys, or {postgres: DSN} for replicas."`
 	Key     secret.Ref   `yaml:"key" doc:"The key behind every pseudonym: at least 32 bytes, in hex or base64. Without it, one is generated into the state folder."`
 	OldKeys []secret.Ref `yaml:"old_keys" doc:"Other keys that open cases and audit records may be under. Nothing new is started with them."`
-	Sources Sources      `yaml:"sources,required" doc:"The systems that hold records, by name."`
+	Sources Sources      `yaml:"sources" doc:"The systems that hold records, by name. Only a server of synthetic test data can do without."`
 	Region  Region       `yaml:"region" doc:"The country of phone numbers without a calling code, and of dates such as 03/04/1980."`
 	Policy  Policy       `yaml:"policy" doc:"What callers may do and see."`
 	Limits  Limits       `yaml:"limits" doc:"What stops bulk reading."`

@@ -98,7 +98,7 @@ func newLoader(path, dir string) *loader {
 // Unmarshal decodes the file, and returns the keys that can be overridden.
 func (l *loader) Unmarshal(content []byte) (map[string]any, error) {
 	c := l.config
-	if c.root = l.parse(content); c.root != nil {
+	if c.root = l.parse(content, "draft one with `scrim init`"); c.root != nil {
 		l.decode(c.root, reflect.ValueOf(c).Elem())
 	}
 	// Overriding the mode does not widen what the file's grants may reach.
@@ -142,6 +142,7 @@ func (l *loader) finish() (*Config, error) {
 		l.checkAuth(c, c.root.at("auth"))
 		l.checkServer(c, c.root.at("server"))
 		l.checkState(c)
+		l.checkTestData(c, c.root.at("test_data"))
 		l.link(c.Sources, c.root.at("sources"))
 	}
 	if err := l.err(); err != nil {

@@ -19,14 +19,14 @@ const (
 )
 
 // parse returns the file's one document, or nil after reporting why not.
-func (d *decoder) parse(content []byte) *node {
+func (d *decoder) parse(content []byte, ifEmpty string) *node {
 	var document *yaml.Node
 	for stream := yaml.NewDecoder(bytes.NewReader(content)); ; {
 		var next yaml.Node
 		err := stream.Decode(&next)
 		switch {
 		case errors.Is(err, io.EOF) && document == nil:
-			d.report(&node{}, "the file is empty; draft one with `scrim init`")
+			d.report(&node{}, "the file is empty; %s", ifEmpty)
 			return nil
 		case errors.Is(err, io.EOF):
 			return d.expand(document)

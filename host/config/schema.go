@@ -11,7 +11,17 @@ import (
 // describes the file's shape; Load checks more.
 func Schema() ([]byte, error) {
 	s := schemaOf(reflect.TypeFor[Config]())
-	s.Schema, s.Title = "http://json-schema.org/draft-07/schema#", "Scrim configuration"
+	s.AnyOf = []*jsonschema.Schema{{Required: []string{"sources"}}, {Required: []string{"test_data"}}}
+	return publish(s, "Scrim configuration")
+}
+
+// SchemaOf is Schema for what Decode reads into a T.
+func SchemaOf[T any](title string) ([]byte, error) {
+	return publish(schemaOf(reflect.TypeFor[T]()), title)
+}
+
+func publish(s *jsonschema.Schema, title string) ([]byte, error) {
+	s.Schema, s.Title = "http://json-schema.org/draft-07/schema#", title
 	text, err := json.MarshalIndent(s, "", "  ")
 	return append(text, '\n'), err
 }

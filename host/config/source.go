@@ -59,33 +59,33 @@ func (d *decoder) checkSource(c *Config, s *Source, n *node) {
 			d.refuse(key, "this needs %s beside it; add that, or remove this", needed.key)
 		}
 	}
-	d.checkPlugin(c, s, n)
+	d.checkPlugin(c, &s.Plugin, &s.SHA256, n)
 	d.checkSearches(c, s, n)
 	s.Grants.check(d, n.at("grants"), c.site)
 	s.Fields.compile(d, n.at("fields"), s.List != "" || n.at("list").refused)
 }
 
-func (d *decoder) checkPlugin(c *Config, s *Source, n *node) {
-	if s.SHA256 = strings.ToLower(s.SHA256); s.SHA256 != "" && !digest.MatchString(s.SHA256) {
+func (d *decoder) checkPlugin(c *Config, plugin, sha256 *string, n *node) {
+	if *sha256 = strings.ToLower(*sha256); *sha256 != "" && !digest.MatchString(*sha256) {
 		d.report(n.at("sha256"), "expected 64 hex digits, as sha256sum prints them")
 	}
 	switch {
-	case slices.Contains(catalogue.Bundled(), s.Plugin):
+	case slices.Contains(catalogue.Bundled(), *plugin):
 		return
-	case catalogue.IsRemote(s.Plugin):
-		if _, err := catalogue.Name(s.Plugin); err != nil {
+	case catalogue.IsRemote(*plugin):
+		if _, err := catalogue.Name(*plugin); err != nil {
 			d.report(n.at("plugin"), "%v", err)
 		}
-	case strings.HasSuffix(s.Plugin, ".wasm"):
-		s.Plugin = c.site.Path(s.Plugin)
-		if info, err := os.Stat(s.Plugin); err != nil || !info.Mode().IsRegular() {
+	case strings.HasSuffix(*plugin, ".wasm"):
+		*plugin = c.site.Path(*plugin)
+		if info, err := os.Stat(*plugin); err != nil || !info.Mode().IsRegular() {
 			d.report(n.at("plugin"), "there is no such file; paths are relative to the configuration file")
 		}
 	default:
-		d.report(n.at("plugin"), "this is not a bundled plugin, the path of a .wasm file or an oci:// reference; %s", suggest(s.Plugin, catalogue.Bundled()))
+		d.report(n.at("plugin"), "this is not a bundled plugin, the path of a .wasm file or an oci:// reference; %s", suggest(*plugin, catalogue.Bundled()))
 		return
 	}
-	if s.SHA256 == "" && c.Mode == Production {
+	if *sha256 == "" && c.Mode == Production {
 		d.report(n.at("sha256"), "production needs the digest of a plugin that is not bundled; add the one that `scrim plugin inspect` prints")
 	}
 }

@@ -1,8 +1,10 @@
 package config
 
 import (
+	"net"
 	"time"
 
+	"example.com/scrim/host/access"
 	"example.com/scrim/host/secret"
 )
 
@@ -42,4 +44,72 @@ type Supplier struct {
 type Catalogue struct {
 	Supplier
 	Grants Grants `yaml:"grants" doc:"What the plugin may reach. By default, nothing."`
+}
+
+// BundledGenerator is the generator that every tenant has.
+const BundledGenerator = "retail"
+
+func (d *decoder) checkTestData(c *Config, n *node) {
+	if sources := c.root.at("sources"); !sources.isGiven() && !n.isGiven() {
+		d.refuse(sources, "this key is missing; add the systems that hold records, or draft the file with `scrim init`")
+	}
+	for _, member := range n.at("targets").items {
+		d.checkTarget(c, c.TestData.Targets[member.key], member)
+	}
+	for _, member := range n.at("generators").items {
+		if member.key == BundledGenerator {
+			d.refuse(member, "this is the bundled generator's name; choose another")
+		}
+		d.checkSupplier(c, c.TestData.Generators[member.key], member)
+	}
+	for _, member := range n.at("catalogues").items {
+		catalogue := c.TestData.Catalogues[member.key]
+		d.checkSupplier(c, &catalogue.Supplier, member)
+		if catalogue.Grants.SQL != nil {
+			catalogue.Grants.SQL.Scanning = true
+		}
+		catalogue.Grants.check(d, member.at("grants"), c.site)
+	}
+}
+
+func (d *decoder) checkTarget(c *Config, t *Target, n *node) {
+	d.checkOwned(t.Tenant, n)
+	kinds := 0
+	for _, kind := range []string{"sqlite", "csv", "jsonl", "postgres"} {
+		if given := n.at(kind); given.isGiven() || given.refused {
+			kinds++
+		}
+	}
+	if kinds != 1 {
+		d.refuse(n, "give exactly one of sqlite, csv, jsonl and postgres")
+	}
+	if t.DDL != "" && t.CSV+t.JSONLines != "" {
+		d.refuse(n.at("ddl"), "only sqlite and postgres have a schema; remove this")
+	}
+	if _, _, err := net.SplitHostPort(t.Address); t.Address != "" && (err != nil || !t.Postgres.IsSet()) {
+		d.refuse(n.at("address"), "expected HOST:PORT, beside postgres")
+	}
+	for _, path := range []*string{&t.SQLite, &t.CSV, &t.JSONLines, &t.DDL} {
+		if *path != "" {
+			*path = c.site.Path(*path)
+		}
+	}
+}
+
+func (d *decoder) checkSupplier(c *Config, s *Supplier, n *node) {
+	d.checkOwned(s.Tenant, n)
+	d.checkPlugin(c, &s.Plugin, &s.SHA256, n)
+	if s.Settings == nil {
+		s.Settings = Settings("{}")
+	}
+}
+
+// checkOwned checks the name and the tenant of a target or a supplier.
+func (d *decoder) checkOwned(tenant string, n *node) {
+	if !sourceName.MatchString(n.key) {
+		d.report(n, "a name is a letter and then letters, digits, _ or -, 64 at most")
+	}
+	if !access.IsName(tenant) {
+		d.refuse(n.at("tenant"), notAName)
+	}
 }

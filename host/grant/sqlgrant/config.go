@@ -32,6 +32,8 @@ type Config struct {
 
 	// Declared is the searches of the grant's source.
 	Declared []*search.Spec
+	// Scanning says that the grant is a catalogue's, and not a source's.
+	Scanning bool
 }
 
 // Check returns everything wrong with the configuration that shows without connecting.

@@ -18,6 +18,7 @@ const (
 	WorkloadNotPermitted Reason = "WORKLOAD_NOT_PERMITTED_BY_PROFILE"
 	RoleNotPermitted     Reason = "ROLE_NOT_PERMITTED_BY_PROFILE"
 	ScenarioNotInProfile Reason = "SCENARIO_NOT_IN_PROFILE"
+	CountRequired        Reason = "COUNT_REQUIRED"
 	CountExceedsProfile  Reason = "COUNT_EXCEEDS_PROFILE_MAXIMUM"
 	TTLExceedsProfile    Reason = "TTL_EXCEEDS_PROFILE_MAXIMUM"
 )

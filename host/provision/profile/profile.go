@@ -1,7 +1,11 @@
 // Package profile reads a test data profile, and decides a manifest by it.
 package profile
 
-import "time"
+import (
+	"time"
+
+	"example.com/scrim/host/config"
+)
 
 // Profile is one version of what may be asked for. Its tags are those of package config.
 type Profile struct {
@@ -19,11 +23,13 @@ type Profile struct {
 
 	// Checksum is the SHA-256 of the text, in hexadecimal.
 	Checksum string
+
+	document *config.Document
 }
 
 // TTL bounds a lease.
 type TTL struct {
-	Default time.Duration `yaml:"default" min:"1s" max:"8760h" doc:"The lease of a request that names none: an hour, or max if that is less."`
+	Default time.Duration `yaml:"default" min:"1s" max:"8760h" doc:"The lease of a request that names none: an hour, or max or the envelope's max_ttl if one is less."`
 	Max     time.Duration `yaml:"max" default:"24h" min:"1s" max:"8760h" doc:"The longest that a lease lasts, with its renewals."`
 }
 

@@ -1,0 +1,46 @@
+package profile
+
+import "example.com/scrim/host/provision/contract"
+
+// Ref returns the profile's name and version.
+func (p *Profile) Ref() contract.ProfileRef {
+	return contract.ProfileRef{Name: p.Name, Version: p.Version}
+}
+
+// Data returns where the profile's data comes from.
+func (p *Profile) Data() contract.DataKind {
+	if p.Masked != nil {
+		return contract.Masked
+	}
+	return contract.Synthetic
+}
+
+// Scenario returns the scenario with that code, or nil.
+func (p *Profile) Scenario(code string) *Scenario {
+	for i := range p.Scenarios {
+		if p.Scenarios[i].Code == code {
+			return &p.Scenarios[i]
+		}
+	}
+	return nil
+}
+
+// Public returns what a requester may know, but for the kind of target, which is the configuration's to say.
+func (p *Profile) Public() contract.Profile {
+	public := contract.Profile{
+		ProfileRef: p.Ref(), Checksum: p.Checksum, Description: p.Description, Data: p.Data(),
+		DefaultTTLSeconds: seconds(p.TTL.Default), MaxTTLSeconds: seconds(p.TTL.Max),
+	}
+	for _, s := range p.Scenarios {
+		public.Scenarios = append(public.Scenarios, contract.ScenarioLimits{
+			Code: s.Code, Description: s.Description, DefaultCount: s.DefaultCount, MaxCount: s.MaxCount,
+		})
+	}
+	if e := p.Envelope; e != nil {
+		public.Envelope = &contract.Envelope{
+			MaxTotalRecords: e.MaxTotalRecords, MaxTTLSeconds: seconds(e.MaxTTL),
+			MaxLiveRequests: e.MaxLiveRequests, MaxRequestsPerHour: e.MaxRequestsPerHour, Beyond: e.Beyond,
+		}
+	}
+	return public
+}
