@@ -1,0 +1,93 @@
+package dataset
+
+import (
+	"encoding/json"
+	"strconv"
+	"time"
+
+	"example.com/scrim/host/record"
+)
+
+// CellOf returns a value as it is, unmasked. A string is a Date or a Timestamp if it is spelt as one.
+func CellOf(v *record.Value) Cell {
+	switch v.Type {
+	case record.Null:
+		return Cell{}
+	case record.Bool:
+		return Cell{Boolean, v.Text}
+	case record.Number:
+		if _, err := strconv.ParseInt(v.Text, 10, 64); err == nil {
+			return Cell{Integer, v.Text}
+		}
+		return Cell{Number, v.Text}
+	case record.String:
+		_, spelt := ParseTime(v.Text)
+		return Cell{spelt, v.Text}
+	default:
+		return Cell{JSON, string(appendJSON(nil, v))}
+	}
+}
+
+// ParseTime reads a Date or a Timestamp, in UTC unless it gives its offset. The type of anything else is Text.
+func ParseTime(text string) (time.Time, Type) {
+	const day, second = len(time.DateOnly), len(time.DateTime)
+	if len(text) < day || text[4] != '-' || text[7] != '-' {
+		return time.Time{}, Text
+	}
+	layout, spelt := time.DateOnly, Date
+	if len(text) >= second {
+		layout, spelt = time.DateTime, Timestamp
+		if text[day] == 'T' {
+			layout = "2006-01-02T15:04:05"
+		}
+		if sign := text[len(text)-len("+00:00")]; sign == '+' || sign == '-' || text[len(text)-1] == 'Z' {
+			layout += "Z07:00"
+		}
+	}
+	moment, err := time.Parse(layout, text)
+	if err != nil {
+		return time.Time{}, Text
+	}
+	return moment, spelt
+}
+
+// wider returns the narrowest type that holds the cells of both.
+func wider(a, b Type) Type {
+	switch low, high := min(a, b), max(a, b); {
+	case low == high, low == Null, low == Integer && high == Number, low == Date && high == Timestamp:
+		return high
+	default:
+		return Text
+	}
+}
+
+func appendJSON(dst []byte, v *record.Value) []byte {
+	brackets := "[]"
+	switch v.Type {
+	case record.Null:
+		return append(dst, "null"...)
+	case record.Bool, record.Number:
+		return append(dst, v.Text...)
+	case record.String:
+		return appendQuoted(dst, v.Text)
+	case record.Object:
+		brackets = "{}"
+	case record.List:
+	}
+	dst = append(dst, brackets[0])
+	for i := range v.Items {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		if v.Type == record.Object {
+			dst = append(appendQuoted(dst, v.Items[i].Key), ':')
+		}
+		dst = appendJSON(dst, &v.Items[i])
+	}
+	return append(dst, brackets[1])
+}
+
+func appendQuoted(dst []byte, text string) []byte {
+	quoted, _ := json.Marshal(text) // every string can be marshalled
+	return append(dst, quoted...)
+}
