@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"encoding/json"
+	"strconv"
 
 	"github.com/mark3labs/mcp-go/mcp"
 )
@@ -9,25 +10,31 @@ import (
 // envelopeBytes is room for what a reply holds beside its id and content.
 const envelopeBytes = 256
 
-func resultReply(id json.RawMessage, result any) []byte {
+// toolStyle is what servers' tool results differ in.
+type toolStyle struct {
+	preface       string // of the text
+	statesSuccess bool   // with "isError":false
+}
+
+func resultReply(id json.RawMessage, result any, style toolStyle) []byte {
 	if called, ok := result.(*mcp.CallToolResult); ok {
-		return toolReply(id, called)
+		return toolReply(id, called, style)
 	}
 	line := append(openReply(id, 0), `"result":`...)
 	return closeReply(appendJSON(line, result))
 }
 
-// toolReply splices in the gateway's JSON, as structured content and as text.
+// toolReply splices in a tool's JSON, as structured content and as text.
 // mcp-go's encoder would scan each copy twice more.
-func toolReply(id json.RawMessage, result *mcp.CallToolResult) []byte {
+func toolReply(id json.RawMessage, result *mcp.CallToolResult, style toolStyle) []byte {
 	content := result.RawStructuredContent
 	line := openReply(id, len(content)*9/4) // two copies, one with its quotes escaped
 	line = append(line, `"result":{"content":[{"type":"text","text":`...)
-	line = appendJSON(line, string(content))
+	line = appendJSON(line, style.preface+string(content))
 	line = append(line, `}],"structuredContent":`...)
 	line = append(line, content...)
-	if result.IsError {
-		line = append(line, `,"isError":true`...)
+	if result.IsError || style.statesSuccess {
+		line = strconv.AppendBool(append(line, `,"isError":`...), result.IsError)
 	}
 	if result.ResultType != "" {
 		line = appendJSON(append(line, `,"resultType":`...), result.ResultType)

@@ -1,4 +1,4 @@
-// Package mcpserver serves a gateway's tools over the Model Context Protocol.
+// Package mcpserver serves a gateway's tools, or a Toolbox's, over the Model Context Protocol.
 //
 // mcp-go speaks the protocol. This package frames its messages, and words every
 // error itself, because the library's errors quote what the caller sent.
@@ -77,24 +77,35 @@ func (s *Server) refuse(ctx context.Context, caller access.Caller, id json.RawMe
 }
 
 func (s *Server) handle(ctx context.Context, caller access.Caller, request message) (reply []byte, refused *refusal) {
-	defer func() {
-		if recover() != nil {
-			// A panic's value may hold a record, so it is not logged.
-			s.log.Error("a request panicked")
-			reply, refused = nil, internalError
-		}
-	}()
+	defer refusePanic(s.log, &refused)
+	result, refused := dispatch(context.WithValue(ctx, callerKey{}, caller), s.protocol, request)
+	if refused != nil {
+		return nil, refused
+	}
+	return resultReply(request.id, s.withInstructions(ctx, caller, result), toolStyle{}), nil
+}
+
+// dispatch returns mcp-go's result for a request.
+func dispatch(ctx context.Context, protocol *server.MCPServer, request message) (any, *refusal) {
 	if request.method == mcp.MethodSubscriptionsListen {
 		// Nothing is ever pushed, and mcp-go would report a missing session instead.
 		return nil, unknownMethod
 	}
-	switch response := s.protocol.HandleMessage(context.WithValue(ctx, callerKey{}, caller), request.text).(type) {
+	switch response := protocol.HandleMessage(ctx, request.text).(type) {
 	case mcp.JSONRPCResponse:
-		return resultReply(request.id, s.withInstructions(ctx, caller, response.Result)), nil
+		return response.Result, nil
 	case mcp.JSONRPCError:
 		return nil, reword(response.Error)
 	default:
 		return nil, invalidRequest
+	}
+}
+
+// refusePanic is deferred. A panic's value may hold a record, so it is not logged.
+func refusePanic(log *slog.Logger, refused **refusal) {
+	if recover() != nil {
+		log.Error("a request panicked")
+		*refused = internalError
 	}
 }
 

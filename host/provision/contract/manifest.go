@@ -3,7 +3,6 @@ package contract
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"regexp"
 )
 
@@ -14,7 +13,7 @@ const MaxScenarios = 50
 var (
 	ProfileRefShape = Object("One version of an approved profile.",
 		Required("name", profileName),
-		Required("version", positive("The profile's version.")))
+		Required("version", Integer("The profile's version.", 1)))
 
 	ManifestShape = Object("What test data is wanted.",
 		Required("profile", ProfileRefShape),
@@ -23,9 +22,9 @@ var (
 			Description: "Each scenario at most once. Leave out for the profile's defaults.",
 			Items: Object("",
 				Required("scenario_code", scenarioCode),
-				Optional("count", positive("How many root entities. Leave out for the profile's default."))),
+				Optional("count", Integer("How many root entities. Leave out for the profile's default.", 1))),
 		}),
-		Optional("ttl_seconds", positive("How long the lease lasts. Leave out for the profile's default.")),
+		Optional("ttl_seconds", Integer("How long the lease lasts. Leave out for the profile's default.", 1)),
 		Optional("purpose_ref", text("A ticket's key, such as QA-1234.", `^[A-Z][A-Z0-9_]{0,31}-[0-9]{1,12}$`)),
 		Optional("ci_ref", text("Names a CI run, such as acme/shop#4242.", `^[A-Za-z0-9][A-Za-z0-9._:/#@-]{0,199}$`)))
 
@@ -40,10 +39,6 @@ var (
 
 func text(description, pattern string) *Shape {
 	return &Shape{Type: stringType, Description: description, Pattern: regexp.MustCompile(pattern)}
-}
-
-func positive(description string) *Shape {
-	return &Shape{Type: integerType, Description: description, Minimum: 1, Maximum: math.MaxInt32}
 }
 
 // IsIdempotencyKey reports whether s can be an idempotency key.

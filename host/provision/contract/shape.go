@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -21,7 +22,7 @@ type Shape struct {
 	Items       *Shape            `json:"items,omitempty"`
 	MaxItems    int               `json:"maxItems,omitempty"`
 	Pattern     *regexp.Regexp    `json:"pattern,omitempty"`
-	Minimum     int64             `json:"minimum,omitempty"`
+	Minimum     *int64            `json:"minimum,omitempty"`
 	Maximum     int64             `json:"maximum,omitempty"`
 }
 
@@ -55,6 +56,11 @@ func Object(description string, members ...Member) *Shape {
 		}
 	}
 	return s
+}
+
+// Integer is the shape of a whole number from minimum up, that fits in 32 bits.
+func Integer(description string, minimum int64) *Shape {
+	return &Shape{Type: integerType, Description: description, Minimum: &minimum, Maximum: math.MaxInt32}
 }
 
 // maxIssues bounds the answer to a document that is wrong everywhere.
@@ -98,7 +104,7 @@ func (c *checker) value(s *Shape, value json.RawMessage, path string) {
 		switch n, err := strconv.ParseInt(string(value), 10, 64); {
 		case errors.Is(err, strconv.ErrSyntax):
 			c.report(NotInteger, path)
-		case n < s.Minimum:
+		case n < *s.Minimum:
 			c.report(BelowMinimum, path)
 		case n > s.Maximum:
 			c.report(AboveMaximum, path)
