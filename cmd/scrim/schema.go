@@ -4,9 +4,12 @@ import (
 	"os"
 
 	"example.com/scrim/host/config"
+	"example.com/scrim/host/provision/profile"
 )
 
-type schemaCommand struct{}
+type schemaCommand struct {
+	Profile bool `help:"Print the schema of a test data profile instead."`
+}
 
 func (schemaCommand) Help() string {
 	return `Example:
@@ -14,8 +17,12 @@ func (schemaCommand) Help() string {
 	scrim schema > scrim.schema.json`
 }
 
-func (schemaCommand) Run() error {
-	schema, err := config.Schema()
+func (c schemaCommand) Run() error {
+	describe := config.Schema
+	if c.Profile {
+		describe = profile.Schema
+	}
+	schema, err := describe()
 	if err != nil {
 		return err
 	}

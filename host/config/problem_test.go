@@ -38,6 +38,15 @@ var faults = []struct{ text, want string }{
 	{"# nothing\n", ": the file is empty; draft one with `scrim init`"},
 	{"hunter2", ":1: expected keys with values"},
 	{"mode: production", ":1: sources: this key is missing"},
+	{"test_data: {targets: {a: {}}}", ":1: test_data.targets.a: give exactly one of sqlite"},
+	{"test_data: {targets: {a: }}", ":1: test_data.targets.a: give exactly one of sqlite"},
+	{"test_data: {targets: {a: {sqlite: x, postgres: hunter2}}}", ":1: test_data.targets.a: give exactly one of sqlite"},
+	{"test_data: {targets: {a: {csv: x, ddl: hunter2}}}", ":1: test_data.targets.a.ddl: only sqlite and postgres"},
+	{"test_data: {targets: {a: {postgres: x, address: hunter2}}}", ":1: test_data.targets.a.address: expected HOST:PORT"},
+	{"test_data: {targets: {a.b: {csv: x}}}", ":1: test_data.targets.a.b: a name is a letter"},
+	{"test_data: {generators: {retail: {plugin: sql}}}", ":1: test_data.generators.retail: this is the bundled generator's name"},
+	{"test_data: {generators: {a: {plugin: sql, grants: {files: [hunter2]}}}}", ":1: test_data.generators.a.grants: unknown key"},
+	{"test_data: {catalogues: {a: {plugin: own.wasm}}}", ":1: test_data.catalogues.a.sha256: production needs"},
 	{"sources:", ":1: sources: there are none"},
 	{minimal + "---\nmode: development", ":6: a second YAML document"},
 	{minimal + "\ttimeout: 3s", ":6: this line is indented with a tab"},
@@ -185,7 +194,7 @@ func FuzzDecode(f *testing.F) {
 				t.Errorf("settings are not JSON: %s", s.Settings)
 			}
 		}
-		if l.found == 0 && len(l.config.Sources) == 0 {
+		if root := l.config.root; l.found == 0 && root.at("sources").isGiven() && len(l.config.Sources) == 0 {
 			t.Error("accepted a file without sources")
 		}
 	})

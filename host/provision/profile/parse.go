@@ -18,11 +18,8 @@ import (
 // MaxBytes is the length of the longest profile.
 const MaxBytes = 256 << 10
 
-// These keep what an agent is told of a profile within one tool result.
-const (
-	maxScenarios   = 50
-	maxDescription = 200
-)
+// maxDescription keeps what an agent is told of a profile within one tool result.
+const maxDescription = 200
 
 const defaultLease = time.Hour
 
@@ -81,8 +78,8 @@ func (p *Profile) check() {
 }
 
 func (p *Profile) checkScenarios() {
-	if len(p.Scenarios) == 0 || len(p.Scenarios) > maxScenarios {
-		p.need(false, fmt.Sprintf("give from 1 to %d scenarios", maxScenarios), "scenarios")
+	if len(p.Scenarios) == 0 || len(p.Scenarios) > contract.MaxScenarios {
+		p.need(false, fmt.Sprintf("give from 1 to %d scenarios", contract.MaxScenarios), "scenarios")
 		return
 	}
 	for i := range p.Scenarios {
