@@ -1,0 +1,140 @@
+package target
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/scrim/host/provision/dataset"
+)
+
+// column is a database's column, and what loading it takes.
+type column struct {
+	name string
+	// kind is its type, in the database's own words.
+	kind string
+	// key says that it is part of a SQLite primary key.
+	key bool
+	// generated says that the database computes it, whatever the data holds.
+	generated bool
+	// fits refuses a cell that the column would take and change. It may be nil.
+	fits func(dataset.Cell) error
+}
+
+// destination is where a table's data goes: a column for each of the data's, in order.
+type destination struct {
+	data    dataset.Table
+	table   string
+	columns []column
+}
+
+// catalogue is a database's tables.
+type catalogue map[string][]column
+
+// locate finds the table and columns that a table's data belongs in.
+func (c catalogue) locate(data dataset.Table) (destination, error) {
+	var names []string
+	tables := slices.Sorted(maps.Keys(c))
+	at, err := match(data.Name, tables)
+	if err != nil {
+		return destination{}, fmt.Errorf("the data's table %q %w", data.Name, err)
+	}
+	to := destination{data: data, table: tables[at]}
+	for _, column := range c[to.table] {
+		names = append(names, column.name)
+	}
+	taken := map[int]string{}
+	for _, from := range data.Columns {
+		at, err := match(from.Name, names)
+		if other, twice := taken[at]; err == nil && twice {
+			err = fmt.Errorf("and its column %q both match %q; rename one", other, names[at])
+		}
+		if err != nil {
+			return destination{}, fmt.Errorf("table %q: the data's column %q %w", to.table, from.Name, err)
+		}
+		taken[at] = from.Name
+		to.columns = append(to.columns, c[to.table][at])
+	}
+	return to, nil
+}
+
+// locateAll gives each table a destination of its own.
+func (c catalogue) locateAll(tables []dataset.Table) ([]destination, error) {
+	var all []destination
+	taken := map[string]string{}
+	for _, data := range tables {
+		to, err := c.locate(data)
+		if err != nil {
+			return nil, err
+		}
+		if other, twice := taken[to.table]; twice {
+			return nil, fmt.Errorf("the data's tables %q and %q both match %q; rename one", other, data.Name, to.table)
+		}
+		taken[to.table] = data.Name
+		all = append(all, to)
+	}
+	return all, nil
+}
+
+var errNowhere = errors.New("has nowhere to go; add it to the DDL, or leave it out of the profile")
+
+// match finds a name exactly, or else ignoring case and underscores.
+func match(name string, among []string) (int, error) {
+	if at := slices.Index(among, name); at >= 0 {
+		return at, nil
+	}
+	loose := strings.ReplaceAll(name, "_", "")
+	alike := func(other string) bool { return strings.EqualFold(loose, strings.ReplaceAll(other, "_", "")) }
+	at := slices.IndexFunc(among, alike)
+	if at < 0 {
+		return 0, errNowhere
+	}
+	if next := slices.IndexFunc(among[at+1:], alike); next >= 0 {
+		return 0, fmt.Errorf("could be %q or %q; spell it as one of them", among[at], among[at+1+next])
+	}
+	return at, nil
+}
+
+// check refuses a row with a value that would change on its way in.
+func (d destination) check(row []dataset.Cell) error {
+	for i := range d.columns {
+		if c := &d.columns[i]; c.fits != nil && !c.generated {
+			if err := c.fits(row[i]); err != nil {
+				return fmt.Errorf("column %q (%s) %w", c.name, c.kind, err)
+			}
+		}
+	}
+	return nil
+}
+
+// written returns the positions and quoted names of the columns that take the data's values.
+func (d destination) written() (positions []int, names string) {
+	var list []string
+	for i, c := range d.columns {
+		if !c.generated {
+			positions, list = append(positions, i), append(list, c.name)
+		}
+	}
+	return positions, quoteAll(list)
+}
+
+// selection is a query for the data's columns.
+func (d destination) selection() string {
+	names := make([]string, len(d.columns))
+	for i, c := range d.columns {
+		names[i] = c.name
+	}
+	return "SELECT " + quoteAll(names) + " FROM "
+}
+
+func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+func quoteAll(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = quote(name)
+	}
+	return strings.Join(quoted, ", ")
+}

@@ -1,0 +1,83 @@
+// Package target puts test data where a lease's holder can use it: in a SQLite
+// file, a folder of CSV or JSON Lines, or a PostgreSQL schema. Each request has
+// a place of its own. Errors name tables, columns and constraints, never values.
+package target
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+	"time"
+
+	"example.com/scrim/host/config"
+	"example.com/scrim/host/grant"
+	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/host/provision/dataset"
+)
+
+// Target holds any number of places. It is safe for concurrent use.
+type Target interface {
+	Kind() contract.TargetKind
+	Tenant() string
+	// Load creates the place, which must not exist, and fills it. After an error, Remove clears what is left.
+	Load(ctx context.Context, place string, tables []dataset.Table) error
+	// Rows reads back what is really there, in the order of table.Columns and with their types.
+	// A database has its own order of rows, and may spell a value its own way, as 1.5 for 1.50.
+	Rows(ctx context.Context, place string, table dataset.Table) dataset.Rows
+	// Admit lets a PostgreSQL place's role log in until a time. Calling it again renews.
+	Admit(ctx context.Context, place, password string, until time.Time) error
+	// URL is where an admitted holder connects. It is empty for a place that is downloaded.
+	URL(place, password string) string
+	// Download writes the SQLite file, or the folder as a ZIP archive.
+	Download(ctx context.Context, place string, w io.Writer) error
+	// Remove removes what Load made, whole or not, and nothing else. A place that is gone is no error.
+	Remove(ctx context.Context, place string) error
+	Close() error
+}
+
+// Open reads and checks a target's DDL and DSN. It connects to nothing and creates nothing.
+func Open(c *config.Target, site grant.Site) (Target, error) {
+	switch {
+	case c.SQLite != "" && c.DDL == "":
+		return &sqliteTarget{folder: folder{site.Path(c.SQLite), c.Tenant}}, nil
+	default:
+		return nil, errors.New("this kind of target cannot be opened")
+	}
+}
+
+// NewPlace returns a random name for one request's folder, or schema and role.
+func NewPlace() string { return "scrim_" + strings.ToLower(rand.Text()) }
+
+// placeName needs no quoting as a file's name or in SQL.
+var placeName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,62}$`)
+
+var (
+	errBadPlace = errors.New("the place's name is not one that Scrim gives")
+	errTaken    = errors.New("the place exists already, and is never reused")
+	errNoPlace  = errors.New("the place is gone, or Scrim did not make it")
+)
+
+// rowsFrom makes Rows of a function that gives rows to each until it returns false.
+func rowsFrom(read func(each func([]dataset.Cell) bool) error) dataset.Rows {
+	return func(yield func([]dataset.Cell, error) bool) {
+		wanted := true
+		err := read(func(row []dataset.Cell) bool {
+			wanted = yield(row, nil)
+			return wanted
+		})
+		if err != nil && wanted {
+			yield(nil, err)
+		}
+	}
+}
+
+// cellIn returns a value that was read from a column, and is not null.
+func cellIn(column dataset.Column, text string) dataset.Cell {
+	if column.Type == dataset.Null {
+		return dataset.Cell{Type: dataset.Text, Text: text}
+	}
+	return dataset.Cell{Type: column.Type, Text: text}
+}
