@@ -1,0 +1,125 @@
+package certify
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"example.com/scrim/host/fold"
+	"example.com/scrim/host/record"
+)
+
+// A value is found inside a longer text where it is a run of whole words. These
+// lengths, in folded bytes, keep chance from matching and the scan linear.
+const (
+	shortestEmbedded = 8
+	// Some groups of a long number are likelier to equal a short one by chance.
+	shortestAmidDigits = 12
+	mostWords          = 16
+)
+
+// appendWords appends the folded letters and digits of text, and the offset among them at which each word ends.
+func appendWords(letters []byte, ends []int, text string) ([]byte, []int) {
+	start := len(letters)
+	var buffer [16]byte
+	for _, typed := range text {
+		for folded := fold.AppendRune(buffer[:0], typed); len(folded) > 0; {
+			r, size := utf8.DecodeRune(folded)
+			if isInWord(r) {
+				letters = append(letters, folded[:size]...)
+			} else if len(letters) > start {
+				start = len(letters)
+				ends = append(ends, start)
+			}
+			folded = folded[size:]
+		}
+	}
+	if len(letters) > start {
+		ends = append(ends, len(letters))
+	}
+	return letters, ends
+}
+
+func isInWord(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r && r <= 'z' || isDigit(byte(r))
+	}
+	return unicode.In(r, unicode.L, unicode.M, unicode.N)
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// scanner files every stretch of a table's text that could be a value that the witness saw.
+type scanner struct {
+	witness  *Witness
+	suspects *pile
+
+	letters, previous, pair []byte
+	ends                    []int
+}
+
+func (s *scanner) startRow() { s.previous = s.previous[:0] }
+
+// cell reads JSON by its strings, since an escape would hide a letter or join two words.
+func (s *scanner) cell(text string, origin uint32) {
+	if text != "" && (text[0] == '{' || text[0] == '[') {
+		if value, err := record.Parse(text); err == nil {
+			s.document(&value, origin)
+			return
+		}
+	}
+	s.text(text, origin)
+}
+
+func (s *scanner) document(value *record.Value, origin uint32) {
+	s.alone(value.Key, origin)
+	if value.Type == record.String {
+		s.text(value.Text, origin)
+	}
+	for i := range value.Items {
+		s.document(&value.Items[i], origin)
+	}
+}
+
+// text also tries text with the one before it, as a first and a last name in either order.
+func (s *scanner) text(text string, origin uint32) {
+	if s.alone(text, origin); len(s.letters) == 0 {
+		return
+	}
+	if len(s.previous) > 0 && !isDigit(s.previous[0]) && !isDigit(s.letters[0]) {
+		s.pair = append(append(append(s.pair[:0], s.previous...), s.letters...), s.previous...)
+		s.try(s.pair[:len(s.pair)-len(s.previous)], origin)
+		s.try(s.pair[len(s.previous):], origin)
+	}
+	s.letters, s.previous = s.previous, s.letters
+}
+
+func (s *scanner) alone(text string, origin uint32) {
+	if s.letters, s.ends = appendWords(s.letters[:0], s.ends[:0], text); len(s.letters) == 0 {
+		return
+	}
+	s.try(s.letters, origin)
+	for word, start := 0, 0; start+shortestEmbedded <= len(s.letters); word, start = word+1, s.ends[word] {
+		if !s.witness.mayKnow(s.letters[start : start+shortestEmbedded]) {
+			continue
+		}
+		for _, end := range s.ends[word:min(word+mostWords, len(s.ends))] {
+			shortest := shortestEmbedded
+			if s.isAmidDigits(start) || s.isAmidDigits(end) {
+				shortest = shortestAmidDigits
+			}
+			if shortest <= end-start && end-start < len(s.letters) {
+				s.try(s.letters[start:end], origin)
+			}
+		}
+	}
+}
+
+func (s *scanner) isAmidDigits(at int) bool {
+	return 0 < at && at < len(s.letters) && isDigit(s.letters[at-1]) && isDigit(s.letters[at])
+}
+
+func (s *scanner) try(letters []byte, origin uint32) {
+	if s.witness.mayKnow(letters) {
+		s.suspects.add(s.witness.digest(letters), origin)
+	}
+}

@@ -1,0 +1,65 @@
+package certify
+
+import (
+	"crypto/rand"
+	"hash/maphash"
+	"sync/atomic"
+)
+
+// filterBits sizes the filter, which spares most text a digest. When it fills, the scan is slower but as exact.
+const filterBits = 1 << 24
+
+// Witness remembers the personal values that a build read, as digests under a key that never leaves memory.
+type Witness struct {
+	key    [16]byte
+	values pile
+	saw    atomic.Bool
+
+	seed   maphash.Seed
+	filter []atomic.Uint64
+}
+
+// NewWitness returns a witness that spills into folder, or into the system's temporary folder if that is "".
+func NewWitness(folder string) *Witness {
+	w := &Witness{values: pile{folder: folder}, seed: maphash.MakeSeed(), filter: make([]atomic.Uint64, filterBits/64)}
+	rand.Read(w.key[:])
+	return w
+}
+
+// Saw notes a value that must not reach the target. Only its letters and digits
+// count, whatever their case and accents. It is safe for concurrent use.
+func (w *Witness) Saw(value string) {
+	letters, _ := appendWords(make([]byte, 0, 128), make([]int, 0, 32), value)
+	if len(letters) == 0 {
+		return
+	}
+	w.saw.Store(true)
+	w.mark(letters)
+	if len(letters) > shortestEmbedded {
+		w.mark(letters[:shortestEmbedded])
+	}
+	w.values.add(w.digest(letters), alias)
+}
+
+// Close forgets the values.
+func (w *Witness) Close() error { return w.values.close() }
+
+func (w *Witness) digest(letters []byte) digest {
+	return digestOf(append(append(make([]byte, 0, 128), w.key[:]...), letters...))
+}
+
+func (w *Witness) mark(letters []byte) {
+	word, bit := w.slot(letters)
+	word.Or(bit)
+}
+
+// mayKnow is false only if letters are neither a value nor the first shortestEmbedded bytes of one.
+func (w *Witness) mayKnow(letters []byte) bool {
+	word, bit := w.slot(letters)
+	return word.Load()&bit != 0
+}
+
+func (w *Witness) slot(letters []byte) (word *atomic.Uint64, bit uint64) {
+	at := maphash.Bytes(w.seed, letters) % filterBits
+	return &w.filter[at/64], 1 << (at % 64)
+}
