@@ -23,7 +23,7 @@ type IndexPage = abi.IndexPage
 // File is a granted file.
 type File abi.File
 
-// Files lists the granted files, for a search or for the Fetch of a plugin that is not an Indexer.
+// Files lists the granted files, for a search, a scan or for the Fetch of a plugin that is not an Indexer.
 func Files() ([]File, error) {
 	reply, err := guest.Grant(abi.GrantFiles, []byte(`{"action":"`+abi.FilesList+`"}`))
 	if err != nil {

@@ -21,8 +21,10 @@ type SearchRequest abi.SearchRequest
 
 // SQL runs the statement that the sql grant has for this search. The host
 // binds the arguments, and returns at most Limit rows.
-func (r *SearchRequest) SQL() (Encoded, error) {
-	return guest.Grant(abi.GrantSQL, append(appendString([]byte(`{"statement":`), r.Search), '}'))
+func (r *SearchRequest) SQL() (Encoded, error) { return runStatement(r.Search) }
+
+func runStatement(name string) (Encoded, error) {
+	return guest.Grant(abi.GrantSQL, append(appendString([]byte(`{"statement":`), name), '}'))
 }
 
 // Found is what a search has found. One that is too long for a single call

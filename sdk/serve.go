@@ -36,6 +36,12 @@ func (s server[R]) serve(op abi.Op, request []byte) (abi.Status, []byte) {
 			return abi.StatusUnsupported, nil
 		}
 		reply, err = search(request, searcher.Search)
+	case abi.OpScan:
+		scanner, ok := s.plugin.(Scanner)
+		if !ok {
+			return abi.StatusUnsupported, nil
+		}
+		reply, err = scan(request, scanner)
 	case abi.OpIndex:
 		indexer, ok := s.plugin.(Indexer)
 		if !ok {
@@ -45,6 +51,10 @@ func (s server[R]) serve(op abi.Op, request []byte) (abi.Status, []byte) {
 	default:
 		return abi.StatusUnsupported, nil
 	}
+	return outcome(reply, err)
+}
+
+func outcome(reply []byte, err error) (abi.Status, []byte) {
 	if err != nil {
 		return abi.StatusFailed, encodeFailure(err)
 	}
@@ -56,7 +66,13 @@ func (s server[R]) init(settings Settings) error {
 	// caches are part of the snapshot; built later, they are built in every call.
 	_, _ = fetch([]byte(`{"id":""}`), func(*Request) (zero R, _ error) { return zero, nil })
 
-	if plugin, ok := s.plugin.(Initialiser); ok {
+	initialiser, _ := s.plugin.(Initialiser)
+	return initialise(initialiser, settings)
+}
+
+// initialise refuses any setting of a plugin that is not an Initialiser.
+func initialise(plugin Initialiser, settings Settings) error {
+	if plugin != nil {
 		return plugin.Init(settings)
 	}
 	return settings.Decode(&struct{}{})

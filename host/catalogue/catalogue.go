@@ -29,7 +29,9 @@ var (
 
 // Bundled returns the bundled plugins' names. They are spelt out so that a
 // reference's meaning does not depend on which plugins have been built.
-func Bundled() []string { return []string{"account", "customer", "file", "order", "rest", "sql"} }
+func Bundled() []string {
+	return []string{"account", "customer", "file", "order", "rest", "retail", "sql"}
+}
 
 // IsRemote reports whether a reference is meant for a registry.
 func IsRemote(reference string) bool { return strings.HasPrefix(reference, scheme) }

@@ -7,15 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"text/tabwriter"
 
 	"golang.org/x/sync/errgroup"
 
-	"example.com/scrim/host/fault"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/gateway"
-	"example.com/scrim/host/sandbox"
 	"example.com/scrim/host/source"
 )
 
@@ -64,7 +61,7 @@ func writeSource(out io.Writer, s *source.Source, profile field.Profile, survey 
 	}
 	fmt.Fprintf(out, "%s (%s): %s\n", s.Name, place, outcome(survey))
 	if survey.Err != nil {
-		fmt.Fprintf(out, "  %s\n", Cause(survey.Err))
+		fmt.Fprintf(out, "  %s\n", source.Cause(survey.Err))
 	}
 	if survey.Strangers > 0 {
 		fmt.Fprintf(out, "  match discarded %s whose %s is absent or is not the key asked for\n", records(survey.Strangers), s.Match)
@@ -105,20 +102,6 @@ func outcome(survey gateway.Survey) string {
 	default:
 		return string(survey.Status)
 	}
-}
-
-// Cause explains a source's failure, with the setting or line that its plugin blames.
-func Cause(err error) string {
-	cause := fault.Explain(err)
-	if failure, ok := errors.AsType[*sandbox.Failure](err); ok {
-		if failure.Setting != "" {
-			cause += " (setting " + failure.Setting + ")"
-		}
-		if line := fmt.Sprint("line ", failure.Line); failure.Line > 0 && !strings.Contains(cause, line) {
-			cause += " (" + line + ")"
-		}
-	}
-	return cause
 }
 
 func records(n int) string {

@@ -11,11 +11,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"example.com/scrim/host/catalogue"
 	"example.com/scrim/host/config"
-	"example.com/scrim/host/fault"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/grant"
+	"example.com/scrim/host/launch"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/host/source"
 	"example.com/scrim/sdk/abi"
@@ -26,15 +25,15 @@ const FirstIndex = 2 * time.Minute
 
 // StartSources starts the configuration's sources, or none, and reports every fault.
 func StartSources(ctx context.Context, c *config.Config, engine *sandbox.Engine) ([]*source.Source, error) {
-	modules := newModules(ctx, c, engine)
-	defer modules.close()
+	launcher := launch.New(c, engine)
+	defer launcher.Close()
 
 	sources, errs := make([]*source.Source, len(c.Sources)), make([]error, len(c.Sources))
 	var starts errgroup.Group
 	starts.SetLimit(runtime.GOMAXPROCS(0))
 	for i, configured := range c.Sources {
 		starts.Go(func() error {
-			sources[i], errs[i] = start(ctx, c, configured, modules)
+			sources[i], errs[i] = start(ctx, configured, launcher)
 			return nil
 		})
 	}
@@ -51,35 +50,16 @@ func StartSources(ctx context.Context, c *config.Config, engine *sandbox.Engine)
 	return sources, nil
 }
 
-func start(ctx context.Context, c *config.Config, configured *config.Source, modules *modules) (*source.Source, error) {
-	fail := func(key []string, format string, arguments ...any) (*source.Source, error) {
-		return nil, c.Errorf(append([]string{"sources", configured.Name}, key...), format, arguments...)
-	}
-	plugin, err := modules.of(configured)
-	switch {
-	case errors.Is(err, catalogue.ErrDigest):
-		return fail([]string{"sha256"}, "%w", err)
-	case err != nil:
-		return fail([]string{"plugin"}, "%w", err)
-	}
-	grants, err := OpenGrants(c, configured, plugin.description)
+func start(ctx context.Context, configured *config.Source, launcher *launch.Launcher) (*source.Source, error) {
+	plugin, err := launcher.Start(ctx, specOf(configured))
 	if err != nil {
 		return nil, err
 	}
-	pool, err := plugin.Start(ctx, configured.Settings, sandbox.Limits{Instances: configured.Instances, Memory: configured.MemoryMiB << 20})
-	if err != nil {
-		_ = grants.Close()
-		if failure, ok := errors.AsType[*sandbox.Failure](err); ok && failure.Setting != "" {
-			return fail(append([]string{"settings"}, strings.Split(failure.Setting, ".")...),
-				"%s: the plugin refuses this setting, which is unknown, missing or wrong; see the plugin's documentation", failure.Code)
-		}
-		return fail([]string{"plugin"}, "the plugin did not start: %s", fault.Explain(err))
-	}
-	_ = grants.Prepare(ctx, pool, FirstIndex) // a file that cannot be read fails its calls, until it is mended
+	_ = plugin.Grants.Prepare(ctx, plugin.Pool, FirstIndex) // a file that cannot be read fails its calls, until it is mended
 
 	return &source.Source{
-		Name: configured.Name, Entity: configured.Entity, Tenant: configured.Tenant, Digest: plugin.Digest(),
-		Plugin: pool, Grants: grants,
+		Name: configured.Name, Entity: configured.Entity, Tenant: configured.Tenant, Digest: plugin.Digest,
+		Plugin: plugin.Pool, Grants: plugin.Grants,
 		Fields: configured.Fields.Policy, Timeout: configured.Timeout, Match: configured.Match,
 		Spellings: spellings(configured), MaxGuesses: configured.MaxGuesses,
 		Breaker:  source.NewBreaker(configured.Breaker.Failures, configured.Breaker.Cooldown),
@@ -87,23 +67,16 @@ func start(ctx context.Context, c *config.Config, configured *config.Source, mod
 	}, nil
 }
 
+func specOf(s *config.Source) launch.Spec {
+	return launch.Spec{
+		At: []string{"sources", s.Name}, Plugin: s.Plugin, SHA256: s.SHA256, Settings: s.Settings, Grants: s.Grants,
+		Limits: sandbox.Limits{Instances: s.Instances, Memory: s.MemoryMiB << 20},
+	}
+}
+
 // OpenGrants opens a source's grants, if they include all that its plugin wants.
 func OpenGrants(c *config.Config, configured *config.Source, plugin abi.Description) (grant.Set, error) {
-	at := func(key string) []string { return []string{"sources", configured.Name, key} }
-	grants, err := configured.Grants.Open(c.Site())
-	if err != nil {
-		return nil, c.Errorf(at("grants"), "%w", err)
-	}
-	for _, name := range plugin.Grants {
-		if kind := abi.GrantNamed(name); kind == 0 {
-			_ = grants.Close()
-			return nil, c.Errorf(at("plugin"), "the plugin wants a kind of grant that this Scrim does not have; upgrade Scrim")
-		} else if grants[kind] == nil {
-			_ = grants.Close()
-			return nil, c.Errorf(at("grants"), "the plugin wants the %s grant; give it under grants", name)
-		}
-	}
-	return grants, nil
+	return specOf(configured).OpenGrants(c, plugin)
 }
 
 // spellings returns the column names of a source that reads tables, and nil for

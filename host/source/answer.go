@@ -58,8 +58,8 @@ func (a *Answer) Fail(err error) {
 	}
 }
 
-// parseRecords reads a reply in the form of abi.Records.
-func parseRecords(reply string) (record.Value, error) {
+// ParseRecords reads a reply in the form of abi.Records.
+func ParseRecords(reply string) (record.Value, error) {
 	envelope, err := record.Parse(reply)
 	switch {
 	case errors.Is(err, record.ErrTooDeep):
@@ -78,7 +78,7 @@ func parseRecords(reply string) (record.Value, error) {
 }
 
 func (a *Answer) read(reply, id string) error {
-	envelope, err := parseRecords(reply)
+	envelope, err := ParseRecords(reply)
 	if err != nil {
 		return err
 	}

@@ -67,7 +67,7 @@ func (s *Source) gather(ctx context.Context, asked abi.SearchRequest, found *fin
 		} else if err != nil {
 			return err
 		}
-		envelope, err := parseRecords(reply)
+		envelope, err := ParseRecords(reply)
 		if err != nil {
 			return err
 		}

@@ -14,7 +14,6 @@ import (
 	"slices"
 
 	"example.com/scrim/host/catalogue"
-	"example.com/scrim/host/checkup"
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/inspect"
@@ -106,7 +105,7 @@ func (t *trial) run(ctx context.Context, engine *sandbox.Engine, wasm []byte) er
 
 // fail reports a failed check, with what the plugin printed meanwhile.
 func (t *trial) fail(name string, err error, printed string) {
-	t.check(failed, name, "%s", checkup.Cause(err))
+	t.check(failed, name, "%s", source.Cause(err))
 	t.quote(printed)
 }
 

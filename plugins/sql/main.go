@@ -17,3 +17,5 @@ type rows struct{}
 func (rows) Fetch(r *sdk.Request) (sdk.Encoded, error) { return r.SQL(abi.FetchStatement) }
 
 func (rows) Search(r *sdk.SearchRequest) (sdk.Encoded, error) { return r.SQL() }
+
+func (rows) Scan(r *sdk.ScanRequest) (sdk.Encoded, error) { return r.SQL() }

@@ -19,13 +19,13 @@ const (
 // Op is an operation that the host asks of a plugin.
 type Op uint32
 
-// The operations. A plugin must answer the first three.
+// The operations. A plugin must answer the first two, and a source's the third.
 const (
 	OpDescribe Op = iota // no request; replies with a Description
 	OpInit               // the operator's settings; no reply
 	OpFetch              // a FetchRequest; replies with Records
 	OpSearch             // a SearchRequest; replies with Found
-	OpScan               // reserved
+	OpScan               // a ScanRequest; replies with a Page
 	OpIndex              // one page of the pass that indexes granted files
 )
 

@@ -9,6 +9,9 @@ type Description struct {
 	Grants []string `json:"grants,omitempty"`
 	// Fields suggests a kind, such as "email", for each field path.
 	Fields map[string]string `json:"fields,omitempty"`
+	// Scenarios and Tables are what a generator can invent.
+	Scenarios []Scenario `json:"scenarios,omitempty"`
+	Tables    []Table    `json:"tables,omitempty"`
 }
 
 // FetchRequest asks for one subject's records.

@@ -29,16 +29,20 @@ type statementKey struct {
 }
 
 func (k statementKey) String() string {
-	if k.op == abi.OpSearch {
+	switch k.op {
+	case abi.OpSearch:
 		return "search " + k.name
+	case abi.OpScan:
+		return "scan " + k.name
+	default:
+		return "statement " + k.name
 	}
-	return "statement " + k.name
 }
 
 func (a *access) Use(ctx context.Context, call grant.Call, request []byte) ([]byte, error) {
 	name := statementName(request)
 	st := a.statements[statementKey{call.Op, name}]
-	if st == nil || call.Op == abi.OpSearch && name != call.Search {
+	if st == nil || call.Op == abi.OpScan || call.Op == abi.OpSearch && name != call.Search {
 		return nil, errNoStatement
 	}
 	out := &records{json: make([]byte, 0, 512), limit: call.Limit}

@@ -28,6 +28,7 @@ type Config struct {
 	Fetch       string            `yaml:"fetch" doc:"The SELECT statement that returns a subject's rows, with :id where the subject's id goes."`
 	Statements  map[string]string `yaml:"statements" doc:"Further statements that a custom plugin may run by name, each with :id."`
 	Searches    map[string]string `yaml:"searches" doc:"The SELECT statement of each of the source's searches, with :NAME where a parameter goes."`
+	Scans       map[string]string `yaml:"scans" doc:"In a catalogue, the SELECT statement that returns each whole table, by name."`
 	Connections int               `yaml:"connections" doc:"How many connections the sources with this DSN share, besides one for each source; 8 by default."`
 
 	// Declared is the searches of the grant's source.
@@ -75,6 +76,42 @@ func (c Config) parse(site grant.Site) (database, map[statementKey]*statement, e
 		refuse("dsn", err)
 	}
 
+	parse := c.parseQueries
+	if c.Scanning {
+		parse = c.parseScans
+	}
+	statements := parse(kind, refuse)
+	return db, statements, errors.Join(errs...)
+}
+
+func (c Config) parseScans(kind dialect, refuse func(key string, why error)) map[statementKey]*statement {
+	misplaced := errors.New("a catalogue has only scans, since no agent's tool reaches it; move this to a source")
+	if c.Fetch != "" {
+		refuse("fetch", misplaced)
+	}
+	if len(c.Statements) > 0 {
+		refuse("statements", misplaced)
+	}
+	if len(c.Searches) > 0 {
+		refuse("searches", misplaced)
+	}
+	if len(c.Scans) == 0 {
+		refuse("scans", errors.New("it is missing; give each table's statement, such as Genre: SELECT * FROM Genre"))
+	}
+	var err error
+	statements := map[statementKey]*statement{}
+	for _, name := range slices.Sorted(maps.Keys(c.Scans)) {
+		statements[statementKey{abi.OpScan, name}], err = parseScan(kind, c.Scans[name])
+		refuse("scans."+name, err)
+	}
+	return statements
+}
+
+func (c Config) parseQueries(kind dialect, refuse func(key string, why error)) map[statementKey]*statement {
+	if len(c.Scans) > 0 {
+		refuse("scans", errors.New("a source cannot be read whole; move this to one of test_data.catalogues"))
+	}
+	var err error
 	statements := map[statementKey]*statement{}
 	if c.Fetch != "" || len(c.Statements) == 0 {
 		statements[statementKey{abi.OpFetch, abi.FetchStatement}], err = parseStatement(kind, c.Fetch)
@@ -91,5 +128,5 @@ func (c Config) parse(site grant.Site) (database, map[statementKey]*statement, e
 		statements[statementKey{abi.OpSearch, name}], err = parseSearch(kind, c.Searches[name], search.Named(c.Declared, name))
 		refuse("searches."+name, err)
 	}
-	return db, statements, errors.Join(errs...)
+	return statements
 }

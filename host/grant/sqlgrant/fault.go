@@ -33,6 +33,7 @@ var (
 	errFailed       = because(Failed, "the database failed while running the statement; run it in the database's own client to see why")
 	errRepeated     = because(fault.Code(abi.RepeatedColumn), "two of the statement's columns have the same name; rename one with AS")
 	errTooLarge     = because(fault.OutputTooLarge, "the rows are too large; select fewer columns, or lower max_records")
+	errNoScan       = because(fault.NotGranted, "the sql grant has no scan of this name; add it under scans")
 	errNoStatement  = because(fault.NotGranted, "the plugin asked for a statement that its sql grant does not name")
 )
 

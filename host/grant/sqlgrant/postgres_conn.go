@@ -92,7 +92,7 @@ func (c *postgresConn) query(ctx context.Context, st *statement, call grant.Call
 		}
 	}
 	err := c.run(ctx, s, ids, out)
-	if !isBadValue(err) {
+	if !isBadValue(err) || len(ids) == 0 {
 		return err
 	}
 	// The value at fault may be the id or one in a table, so try the id alone.

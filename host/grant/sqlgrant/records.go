@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -25,6 +26,9 @@ type records struct {
 	whole int
 	// more says that a row came after the last that was kept.
 	more bool
+	// sendPage, in a scan, takes the rows so far whenever they fill a page.
+	sendPage func([]byte) error
+	pages    int
 }
 
 const recordsStart = `{"records":[`
@@ -39,6 +43,14 @@ func (r *records) add(keys []string, value func(json []byte, column int) []byte)
 	if r.count == r.limit {
 		r.more = true
 		return nil
+	}
+	if r.sendPage != nil && r.whole >= pageBytes {
+		r.pages++
+		if err := r.sendPage(fmt.Appendf(r.json, `],"cursor":"%d"}`, r.pages)); err != nil {
+			return err
+		}
+		r.json = make([]byte, 0, 2*pageBytes)
+		r.reset()
 	}
 	if r.count > 0 {
 		r.json = append(r.json, ',')

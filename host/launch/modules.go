@@ -1,4 +1,4 @@
-package deployment
+package launch
 
 import (
 	"context"
@@ -6,17 +6,17 @@ import (
 	"sync"
 
 	"example.com/scrim/host/catalogue"
-	"example.com/scrim/host/config"
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/sdk/abi"
 )
 
-// modules reads, compiles and describes each plugin once, however many sources use it.
+// modules reads, compiles and describes each plugin once, however many use it.
 type modules struct {
-	load map[pinned]func() (module, error)
+	engine *sandbox.Engine
 
 	mu     sync.Mutex
+	loads  map[pinned]func() (module, error)
 	loaded []*sandbox.Module
 }
 
@@ -27,23 +27,24 @@ type module struct {
 	description abi.Description
 }
 
-func newModules(ctx context.Context, c *config.Config, engine *sandbox.Engine) *modules {
-	m := &modules{load: map[pinned]func() (module, error){}}
-	for _, s := range c.Sources {
-		m.load[pinned{s.Plugin, s.SHA256}] = sync.OnceValues(func() (module, error) { return m.compile(ctx, engine, s) })
+func (m *modules) of(ctx context.Context, p pinned) (module, error) {
+	m.mu.Lock()
+	load := m.loads[p]
+	if load == nil {
+		load = sync.OnceValues(func() (module, error) { return m.compile(ctx, p) })
+		m.loads[p] = load
 	}
-	return m
+	m.mu.Unlock()
+	return load()
 }
 
-func (m *modules) of(s *config.Source) (module, error) { return m.load[pinned{s.Plugin, s.SHA256}]() }
-
-func (m *modules) compile(ctx context.Context, engine *sandbox.Engine, s *config.Source) (module, error) {
+func (m *modules) compile(ctx context.Context, p pinned) (module, error) {
 	// Nothing of a module is parsed until it is known to be the pinned one.
-	wasm, err := catalogue.ReadPinned(ctx, s.Plugin, s.SHA256)
+	wasm, err := catalogue.ReadPinned(ctx, p.plugin, p.sha256)
 	if err != nil {
 		return module{}, err
 	}
-	compiled, err := engine.Compile(ctx, wasm)
+	compiled, err := m.engine.Compile(ctx, wasm)
 	if err != nil {
 		return module{}, err
 	}
@@ -58,7 +59,6 @@ func (m *modules) compile(ctx context.Context, engine *sandbox.Engine, s *config
 	return module{compiled, description}, nil
 }
 
-// close gives up the modules. Started pools keep their code.
 func (m *modules) close() {
 	for _, compiled := range m.loaded {
 		_ = compiled.Close()
