@@ -5,6 +5,7 @@ package approval
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
@@ -38,6 +39,7 @@ var (
 	ErrReason       = fmt.Errorf("a reason is needed: text of up to %d characters", MaxReason)
 	ErrUnknown      = errors.New("there is no such request")
 	ErrOwnRequest   = errors.New("a request needs somebody else's decision")
+	ErrWorkload     = errors.New("only a person can decide a request")
 	ErrNotRequester = errors.New("only the person who made the request can use it")
 	ErrPending      = errors.New("the request has not been approved yet")
 	ErrApproved     = errors.New("the request has been approved already")
@@ -56,8 +58,10 @@ type Request[Act any] struct {
 	Act       Act    `json:"act"`
 	Requester string `json:"requester"`
 	// Reason is free text. It may name a person, so it belongs in no log, and must be escaped where it is shown.
-	Reason    string    `json:"reason"`
-	Decider   string    `json:"decider,omitempty"`
+	Reason  string `json:"reason"`
+	Decider string `json:"decider,omitempty"`
+	// Verdict is the decider's reason, if one was given. It is free text too.
+	Verdict   string    `json:"verdict,omitempty"`
 	Requested time.Time `json:"requested"`
 	Expires   time.Time `json:"expires"`
 }
@@ -65,7 +69,7 @@ type Request[Act any] struct {
 // Desk holds the requests for one kind of act, which is stored as JSON. It knows
 // nothing of capabilities or of the audit trail: both are its caller's business.
 type Desk[Act any] struct {
-	db       *store.DB
+	db       transactor
 	keys     *state.Keyring
 	kind     string
 	lifetime time.Duration
@@ -77,9 +81,16 @@ func NewDesk[Act any](db *store.DB, keys *state.Keyring, kind string, lifetime t
 	return &Desk[Act]{db, keys, kind, lifetime, time.Now}
 }
 
+// Within returns a desk whose steps are part of tx, and so stand or fall with the caller's own changes.
+func (d *Desk[Act]) Within(tx *sql.Tx) *Desk[Act] {
+	within := *d
+	within.db = begun{tx}
+	return &within
+}
+
 // Ask stores a new request.
 func (d *Desk[Act]) Ask(ctx context.Context, by access.Caller, act Act, reason string) (Request[Act], error) {
-	if strings.TrimSpace(reason) == "" || !utf8.ValidString(reason) || utf8.RuneCountInString(reason) > MaxReason {
+	if strings.TrimSpace(reason) == "" || !fits(reason) {
 		return Request[Act]{}, ErrReason
 	}
 	// Version 7 sorts by time, which gives List its order.
@@ -92,23 +103,38 @@ func (d *Desk[Act]) Ask(ctx context.Context, by access.Caller, act Act, reason s
 	return r, d.insert(ctx, by.Tenant, r)
 }
 
-// Approve lets the requester go ahead.
-func (d *Desk[Act]) Approve(ctx context.Context, by access.Caller, id string) (Request[Act], error) {
-	return d.decide(ctx, by, id, Approved)
+func fits(reason string) bool {
+	return utf8.ValidString(reason) && utf8.RuneCountInString(reason) <= MaxReason
+}
+
+// Approve lets the requester go ahead. In every decision, the reason may be empty.
+func (d *Desk[Act]) Approve(ctx context.Context, by access.Caller, id, reason string) (Request[Act], error) {
+	return d.decide(ctx, by, id, reason, Approved)
+}
+
+// Enact approves an act that takes effect at once. The request is then Used, and so never expires.
+func (d *Desk[Act]) Enact(ctx context.Context, by access.Caller, id, reason string) (Request[Act], error) {
+	return d.decide(ctx, by, id, reason, Used)
 }
 
 // Reject ends a request that nobody has decided.
-func (d *Desk[Act]) Reject(ctx context.Context, by access.Caller, id string) (Request[Act], error) {
-	return d.decide(ctx, by, id, Rejected)
+func (d *Desk[Act]) Reject(ctx context.Context, by access.Caller, id, reason string) (Request[Act], error) {
+	return d.decide(ctx, by, id, reason, Rejected)
 }
 
-func (d *Desk[Act]) decide(ctx context.Context, by access.Caller, id string, decision Status) (Request[Act], error) {
+func (d *Desk[Act]) decide(ctx context.Context, by access.Caller, id, reason string, decision Status) (Request[Act], error) {
+	switch {
+	case by.Workload != "":
+		return Request[Act]{}, ErrWorkload
+	case !fits(reason):
+		return Request[Act]{}, ErrReason
+	}
 	return d.advance(ctx, by.Tenant, id, Pending, func(r *Request[Act]) error {
 		// Some issuers take a name in whatever case it was typed.
 		if strings.EqualFold(r.Requester, by.Principal) {
 			return ErrOwnRequest
 		}
-		r.Status, r.Decider = decision, by.Principal
+		r.Status, r.Decider, r.Verdict = decision, by.Principal, strings.TrimSpace(reason)
 		return nil
 	})
 }

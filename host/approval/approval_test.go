@@ -66,23 +66,23 @@ func TestItTakesTwoPeopleOfOneTenant(t *testing.T) {
 			one, other := twoDesks(t)
 			ctx, id := t.Context(), ask(t, one, ana)
 			want(t, errorOf(other.Use(ctx, ana, id)), ErrPending)
-			want(t, errorOf(other.Approve(ctx, ana, id)), ErrOwnRequest)
-			want(t, errorOf(other.Approve(ctx, access.Caller{Principal: "ANA", Tenant: "acme"}, id)), ErrOwnRequest)
-			want(t, errorOf(other.Approve(ctx, access.Caller{Principal: "ben", Tenant: "globex"}, id)), ErrUnknown)
-			want(t, errorOf(NewDesk[string](one.db, one.keys, "another kind", time.Hour).Approve(ctx, ben, id)), ErrUnknown)
-			want(t, errorOf(other.Approve(ctx, ben, "\x00\xff")), ErrUnknown)
-			want(t, errorOf(other.Approve(ctx, ben, id)), nil)
-			want(t, errorOf(one.Reject(ctx, ben, id)), ErrApproved)
+			want(t, errorOf(other.Approve(ctx, ana, id, "")), ErrOwnRequest)
+			want(t, errorOf(other.Approve(ctx, access.Caller{Principal: "ANA", Tenant: "acme"}, id, "")), ErrOwnRequest)
+			want(t, errorOf(other.Approve(ctx, access.Caller{Principal: "ben", Tenant: "globex"}, id, "")), ErrUnknown)
+			want(t, errorOf(NewDesk[string](one.db, one.keys, "another kind", time.Hour).Approve(ctx, ben, id, "")), ErrUnknown)
+			want(t, errorOf(other.Approve(ctx, ben, "\x00\xff", "")), ErrUnknown)
+			want(t, errorOf(other.Approve(ctx, ben, id, "")), nil)
+			want(t, errorOf(one.Reject(ctx, ben, id, "")), ErrApproved)
 			want(t, errorOf(one.Use(ctx, ben, id)), ErrNotRequester)
 			if r, err := one.Use(ctx, ana, id); err != nil || r.Act != "rocket" || r.Reason != "It is Tuesday" || r.Decider != "ben" {
 				t.Fatalf("Use = %+v, %v", r, err)
 			}
 			want(t, errorOf(other.Use(ctx, ana, id)), ErrUsed)
-			want(t, errorOf(other.Approve(ctx, ben, id)), ErrUsed)
+			want(t, errorOf(other.Approve(ctx, ben, id, "")), ErrUsed)
 
 			id = ask(t, one, ana)
-			want(t, errorOf(other.Reject(ctx, ben, id)), nil)
-			want(t, errorOf(one.Approve(ctx, ben, id)), ErrRejected)
+			want(t, errorOf(other.Reject(ctx, ben, id, "")), nil)
+			want(t, errorOf(one.Approve(ctx, ben, id, "")), ErrRejected)
 			want(t, errorOf(one.Use(ctx, ana, id)), ErrRejected)
 		})
 	}
@@ -93,9 +93,9 @@ func TestRequestsExpire(t *testing.T) {
 		t.Run(database, func(t *testing.T) {
 			one, later := twoDesks(t)
 			pending, approved := ask(t, one, ana), ask(t, one, ana)
-			want(t, errorOf(one.Approve(t.Context(), ben, approved)), nil)
+			want(t, errorOf(one.Approve(t.Context(), ben, approved, "")), nil)
 			later.now = func() time.Time { return time.Now().Add(time.Hour) }
-			want(t, errorOf(later.Approve(t.Context(), ben, pending)), ErrExpired)
+			want(t, errorOf(later.Approve(t.Context(), ben, pending, "")), ErrExpired)
 			want(t, errorOf(later.Use(t.Context(), ana, approved)), ErrExpired)
 		})
 	}
@@ -107,7 +107,7 @@ func TestOneRacerUsesAnApproval(t *testing.T) {
 			one, other := twoDesks(t)
 			for range 5 {
 				id := ask(t, one, ana)
-				want(t, errorOf(other.Approve(t.Context(), ben, id)), nil)
+				want(t, errorOf(other.Approve(t.Context(), ben, id, "")), nil)
 				var racers sync.WaitGroup
 				outcomes := make([]error, 8)
 				for i := range outcomes {
@@ -137,7 +137,7 @@ func TestAnEditedRowApprovesNothing(t *testing.T) {
 				}), nil)
 			}
 			pending, approved := ask(t, d, ana), ask(t, d, ana)
-			want(t, errorOf(d.Approve(t.Context(), ben, approved)), nil)
+			want(t, errorOf(d.Approve(t.Context(), ben, approved, "")), nil)
 			edit(`UPDATE approvals SET status = 'APPROVED'`)
 			want(t, errorOf(d.Use(t.Context(), ana, pending)), ErrPending)
 			edit(`UPDATE approvals SET sealed = (SELECT sealed FROM approvals WHERE id = $1)`, approved)

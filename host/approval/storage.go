@@ -19,6 +19,17 @@ import (
 
 var errAltered = errors.New("a stored request has been altered or damaged")
 
+// transactor is a database, or a transaction that has begun.
+type transactor interface {
+	Read(context.Context, func(*sql.Tx) error) error
+	Write(context.Context, func(*sql.Tx) error) error
+}
+
+type begun struct{ tx *sql.Tx }
+
+func (b begun) Read(_ context.Context, work func(*sql.Tx) error) error  { return work(b.tx) }
+func (b begun) Write(_ context.Context, work func(*sql.Tx) error) error { return work(b.tx) }
+
 // Get returns one of a tenant's requests.
 func (d *Desk[Act]) Get(ctx context.Context, tenant, id string) (Request[Act], error) {
 	if uuid.Validate(id) != nil {

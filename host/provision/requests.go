@@ -1,0 +1,119 @@
+package provision
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+
+	"example.com/scrim/host/access"
+	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/host/store"
+)
+
+// Get returns one request.
+func (s *Service) Get(ctx context.Context, by access.Caller, scope Scope, id string) (contract.Request, error) {
+	r, err := s.find(ctx, by, scope, id)
+	if err != nil {
+		return contract.Request{}, err
+	}
+	return s.show(ctx, r)
+}
+
+// Requests returns up to limit requests, newest first, from the one that follows the id after. A state of "" is any.
+func (s *Service) Requests(ctx context.Context, by access.Caller, scope Scope, state contract.State, after string, limit int) ([]contract.Request, error) {
+	if after != "" && !contract.IsRequestID(after) {
+		return nil, ErrUnknown
+	}
+	condition, args := `tenant = $2`, []any{limit, by.Tenant}
+	and := func(test, value string) {
+		args = append(args, value)
+		condition += fmt.Sprintf(" AND %s $%d", test, len(args))
+	}
+	if scope != Tenant {
+		and("owner =", ownerOf(by))
+	}
+	if after != "" {
+		and("id <", after)
+	}
+	if state != "" {
+		and("state =", string(state))
+		if err := s.storeLapses(ctx, by.Tenant); err != nil {
+			return nil, err
+		}
+	}
+	var records []*record
+	err := s.c.DB.Read(ctx, func(tx *sql.Tx) (err error) {
+		records, err = store.Collect(ctx, tx, s.scan, `SELECT `+recordColumns+` FROM test_requests WHERE `+condition+` ORDER BY id DESC LIMIT $1`, args...)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	shown := make([]contract.Request, len(records))
+	for i, r := range records {
+		if shown[i], err = s.show(ctx, r); err != nil {
+			return nil, err
+		}
+	}
+	return shown, nil
+}
+
+// storeLapses brings the stored states up to date, so that they can be searched.
+func (s *Service) storeLapses(ctx context.Context, tenant string) error {
+	lapsed, err := s.ids(ctx, `tenant = $1 AND state IN ('PENDING_APPROVAL', 'READY') AND lapses_at <= $2`, tenant, s.now().UnixMilli())
+	for _, id := range lapsed {
+		if _, err := s.update(id, func(*record) {}); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// show adds the decider's reason, which only the desk holds.
+func (s *Service) show(ctx context.Context, r *record) (contract.Request, error) {
+	if r.Decider == "" || r.Detail != "" {
+		return r.Request, nil
+	}
+	decision, err := s.approvals.Get(ctx, r.Tenant, r.Approval)
+	shown := r.Request
+	shown.Detail = decision.Verdict
+	return shown, err
+}
+
+// Release ends a lease, or cancels a request that has none yet. One that has ended is returned as it is.
+func (s *Service) Release(ctx context.Context, by access.Caller, scope Scope, id string) (contract.Request, error) {
+	if _, err := s.find(ctx, by, scope, id); err != nil {
+		return contract.Request{}, err
+	}
+	r, err := s.update(id, func(r *record) {
+		outcome := contract.ReleasedByOperator
+		if r.Owner == ownerOf(by) {
+			outcome = contract.ReleasedByOwner
+		}
+		if r.State == contract.Ready {
+			r.end(contract.Released, outcome, s.now())
+		} else if !r.State.IsFinal() {
+			r.end(contract.Cancelled, outcome, s.now())
+		}
+	})
+	if err != nil {
+		return contract.Request{}, err
+	}
+	s.queue.cancel(id)
+	if r.hasChores() {
+		soon, stop := context.WithTimeout(s.tidying, grace)
+		defer stop()
+		s.tend(soon, id)
+	}
+	return s.show(ctx, r)
+}
+
+// Evidence returns a request's certificate, passed or failed, and its lease if it has had one.
+func (s *Service) Evidence(ctx context.Context, by access.Caller, scope Scope, id string) (contract.Evidence, error) {
+	r, err := s.find(ctx, by, scope, id)
+	if err != nil || r.Certificate == nil {
+		return contract.Evidence{}, cmp.Or(err, ErrNotReady)
+	}
+	return contract.Evidence{RequestID: r.ID, Certificate: *r.Certificate, Lease: r.Lease}, nil
+}
