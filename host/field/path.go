@@ -148,6 +148,14 @@ func (p Path) String() string {
 	return text.String()
 }
 
+// Column returns the member of a record at which the path starts, or "" for any, and whether it ends there too.
+func (p Path) Column() (name string, whole bool) {
+	if len(p) == 0 || p[0].move != member {
+		return "", false
+	}
+	return p[0].name, len(p) == 1
+}
+
 // Text returns the first leaf that the path reaches from v, or "".
 func (p Path) Text(v *record.Value) (text string) {
 	p.visit(v, func(leaf *record.Value) bool {

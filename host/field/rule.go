@@ -128,6 +128,9 @@ func (r *Rule) check(kind traits) error {
 // Identifies reports whether the leak check looks for the field's value elsewhere.
 func (f *Field) Identifies() bool { return kinds[f.Kind].identifies }
 
+// Column is as Path.Column.
+func (f *Field) Column() (name string, whole bool) { return f.path.Column() }
+
 // IsAt reports whether the field is the one at path.
 func (f *Field) IsAt(path Path) bool { return slices.Equal(f.path, path) }
 

@@ -58,7 +58,7 @@ func (r *releaser) learn() {
 	for _, aboutSubject := range [...]bool{true, false} {
 		for ref, leaf := range r.leaves {
 			if leaf.Person.IsSubject() == aboutSubject {
-				r.add(leaf, ref)
+				Learn(&r.known, leaf, ref)
 			}
 		}
 	}
@@ -72,14 +72,15 @@ func holdsIdentifiers(s *source.Source) bool {
 	return slices.ContainsFunc(s.Fields.Fields, func(f *field.Field) bool { return f.Identifies() && (!keyIsKnown || !f.IsAt(s.Match)) })
 }
 
-func (k *knowledge) add(leaf field.Leaf, ref int) {
+// Learn has the leak check look for an identifying leaf, in the forms that suit its kind.
+func Learn(known *leak.Known, leaf field.Leaf, ref int) {
 	class := leak.Identifier
 	switch leaf.Kind {
 	case field.PersonName:
 		class = leak.Name
 	case field.FirstName, field.LastName:
 		if full := leaf.FullName(); full != leaf.Value.Text && leaf.Kind == field.FirstName {
-			k.known.Add(leak.Name, full, ref)
+			known.Add(leak.Name, full, ref)
 		}
 		class = leak.NamePart
 	case field.Organisation:
@@ -96,5 +97,5 @@ func (k *knowledge) add(leaf field.Leaf, ref int) {
 		class = leak.Secret
 	default:
 	}
-	k.known.Add(class, leaf.Value.Text, ref)
+	known.Add(class, leaf.Value.Text, ref)
 }

@@ -15,6 +15,8 @@ type Question struct {
 	Forbidden map[*Source]bool
 	// Limits has the lists of which more records are wanted than their Max.
 	Limits map[*Source]int
+	// InTurn asks one source at a time, on the caller's goroutine.
+	InTurn bool
 }
 
 // Ask asks every source at once, and returns their answers in the same order.
@@ -59,7 +61,9 @@ func (f *fanOut) askAfter(earlier *Answer) {
 	last := -1
 	for i, s := range f.sources {
 		if earlier == nil && s.Via == nil || earlier != nil && s.Via != nil && s.Via.Source == earlier.Source {
-			if other := last; other >= 0 {
+			if other := last; other >= 0 && f.InTurn {
+				f.ask(other, earlier)
+			} else if other >= 0 {
 				f.running.Go(func() { f.ask(other, earlier) })
 			}
 			last = i

@@ -1,0 +1,47 @@
+package source
+
+import (
+	"context"
+
+	"example.com/scrim/host/fault"
+	"example.com/scrim/host/search"
+	"example.com/scrim/sdk/abi"
+)
+
+// WithoutBreakers returns copies of sources for bulk work, whose failures must not shut a source for agents.
+func WithoutBreakers(sources []*Source) []*Source {
+	copies, copyOf := make([]*Source, len(sources)), map[*Source]*Source{}
+	for i, s := range sources {
+		c := *s
+		c.Breaker, c.SearchBreaker = nil, nil
+		copies[i], copyOf[s] = &c, &c
+	}
+	for _, c := range copies {
+		if c.Via != nil {
+			c.Via = &Via{Source: copyOf[c.Via.Source], Key: c.Via.Key}
+		}
+		if c.List != nil {
+			list := *c.List
+			list.Under, c.List = copyOf[list.Under], &list
+		}
+	}
+	return copies
+}
+
+// Pick returns the first count distinct subjects that a search finds, whatever its
+// MaxResults. Each call of the plugin has the source's timeout, and ctx bounds the whole.
+func (s *Source) Pick(ctx context.Context, spec *search.Spec, arguments search.Arguments, count int) (ids []string, err error) {
+	defer func() {
+		if recover() != nil { // a panic's value could hold anything
+			ids, err = nil, fault.Internal
+		}
+	}()
+	if err := s.Grants.Prepare(ctx, s.Plugin, s.Timeout); err != nil {
+		return nil, err
+	}
+	patient := *s
+	patient.Timeout = max(s.Timeout, spec.Timeout)
+	found := finding{path: spec.ID, wanted: count, seen: map[string]bool{}}
+	err = patient.gather(ctx, abi.SearchRequest{Entity: s.Entity, Search: spec.Name, Arguments: abi.Arguments(arguments), Limit: count}, &found)
+	return found.ids, err
+}
