@@ -1,0 +1,64 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+
+	"example.com/scrim/host/provision/extract"
+	"example.com/scrim/host/provision/profile"
+	"example.com/scrim/host/provision/target"
+)
+
+// Target returns a tenant's target. Another tenant's looks unknown.
+func (w *Works) Target(tenant, name string) (target.Target, bool) {
+	if t, ok := w.Targets[name]; ok && t.Tenant() == tenant {
+		return t, true
+	}
+	return nil, false
+}
+
+// Check reports, for operators, each thing that a profile names and the tenant lacks.
+func (w *Works) Check(tenant string, p *profile.Profile) error {
+	// Only a plugin's start can take long, and its own timeout bounds that.
+	ctx := context.Background()
+	_, err := w.targetOf(tenant, p)
+	if p.Synthetic != nil {
+		return errors.Join(err, w.checkGenerator(ctx, tenant, p))
+	}
+	return errors.Join(err, w.checkCatalogues(ctx, tenant, p), extract.Check(tenant, p, w.Sources))
+}
+
+func (w *Works) targetOf(tenant string, p *profile.Profile) (target.Target, error) {
+	t, ok := w.Target(tenant, p.Target)
+	if !ok {
+		return nil, p.Errorf([]string{"target"}, "the configuration's test_data.targets has no such target for this tenant")
+	}
+	return t, nil
+}
+
+func (w *Works) checkGenerator(ctx context.Context, tenant string, p *profile.Profile) error {
+	generator, err := w.Suppliers.Generator(ctx, tenant, p.Synthetic.Generator)
+	if err != nil {
+		return p.Errorf([]string{"synthetic", "generator"}, "%v", err)
+	}
+	var faults []error
+	for i, scenario := range p.Scenarios {
+		if !generator.Has(scenario.Generate) {
+			faults = append(faults, p.Errorf([]string{"scenarios", strconv.Itoa(i), "generate"}, "the generator has no such scenario"))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func (w *Works) checkCatalogues(ctx context.Context, tenant string, p *profile.Profile) error {
+	var faults []error
+	for _, name := range slices.Sorted(maps.Keys(p.Masked.Lookups)) {
+		if _, err := w.Suppliers.Catalogue(ctx, tenant, p.Masked.Lookups[name].Catalogue); err != nil {
+			faults = append(faults, p.Errorf([]string{"masked", "lookups", name, "catalogue"}, "%v", err))
+		}
+	}
+	return errors.Join(faults...)
+}
