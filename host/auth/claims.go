@@ -15,14 +15,17 @@ import (
 // claims is a token's payload, or an object within it.
 type claims map[string]any
 
-func (v *Verifier) readCaller(payload []byte) (access.Caller, error) {
+func readClaims(payload []byte) (all claims, err error) {
 	// Unlike the standard decoder, this one refuses a repeated key.
 	decoder := json.NewDecoder(bytes.NewReader(payload))
 	decoder.SetNumberType(json.UnmarshalJSONNumber)
-	var all claims
 	if decoder.Decode(&all) != nil {
-		return access.Caller{}, errMalformed
+		return nil, errMalformed
 	}
+	return all, nil
+}
+
+func (v *Verifier) readCaller(all claims) (access.Caller, error) {
 	names, caller := v.settings.Claims, access.Caller{Tenant: access.DefaultTenant}
 	for _, part := range []struct {
 		name, claim string
@@ -41,6 +44,9 @@ func (v *Verifier) readCaller(payload []byte) (access.Caller, error) {
 		if *part.into = textOf(value); !access.IsName(*part.into) {
 			return access.Caller{}, errNoName(part.name)
 		}
+	}
+	if len(v.workloads) > 0 && IsWorkload(caller.Principal) {
+		return access.Caller{}, errReserved
 	}
 	var ok bool
 	if caller.Roles, ok = all.roles(names.Roles); !ok {

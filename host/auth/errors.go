@@ -23,6 +23,11 @@ var (
 	errBoth      = errors.New("the token has both the agent and the operator audience")
 	errRoles     = errors.New("the token's roles are neither a list nor text")
 	errAbout     = errors.New("the token's about claim is not of the form TYPE:ID")
+
+	errAlsoWorkload = errors.New("the token has both a workload's audience and an agent's or operator's")
+	errNoWorkload   = errors.New("the token does not have the claims of any workload in auth.workloads")
+	errTwoWorkloads = errors.New("the token has the claims of more than one workload in auth.workloads")
+	errReserved     = errors.New("the token's principal starts with " + workloadPrefix + ", as only a workload's may")
 )
 
 func errNoName(part string) error {

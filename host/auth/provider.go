@@ -14,7 +14,6 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 
-	"example.com/scrim/host/config"
 	"example.com/scrim/host/grant"
 	"example.com/scrim/host/grant/httpgrant"
 )
@@ -30,13 +29,13 @@ type provider struct {
 	client *http.Client
 }
 
-func newProvider(c *config.Config) (*provider, error) {
-	authorities, err := httpgrant.Authorities(c.Site(), c.Auth.CAFile)
+func newProvider(site grant.Site, issuer, caFile string) (*provider, error) {
+	authorities, err := httpgrant.Authorities(site, caFile)
 	if err != nil {
-		return nil, c.Errorf([]string{"auth", "ca_file"}, "%w", err)
+		return nil, err
 	}
 	security := &tls.Config{RootCAs: authorities}
-	return &provider{issuer: c.Auth.Issuer, client: &http.Client{
+	return &provider{issuer: issuer, client: &http.Client{
 		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: security, DisableKeepAlives: true},
 		// A redirect could lead away from HTTPS.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -54,7 +53,7 @@ func (p *provider) publicKeys(ctx context.Context) ([]jose.JSONWebKey, error) {
 		return nil, err
 	}
 	if discovered.Issuer != p.issuer {
-		return nil, unavailable("its discovery document spells the issuer otherwise than auth.issuer, where even a final slash counts")
+		return nil, unavailable("its discovery document spells the issuer otherwise than auth.issuer or the workload does, where even a final slash counts")
 	}
 	if !p.mayServeKeys(discovered.Keys) {
 		return nil, unavailable("its discovery document has no https jwks_uri")
@@ -103,7 +102,7 @@ func (p *provider) get(ctx context.Context, what, address string, into any) erro
 	}
 	response, err := p.client.Do(request)
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return unavailable("its certificate is not trusted; see auth.ca_file")
+		return unavailable("its certificate is not trusted; see auth.ca_file, or the workload's")
 	}
 	if err != nil {
 		return unavailable("the request for its " + what + " was not answered")

@@ -1,10 +1,11 @@
 // Package auth turns a bearer token into a caller. Tokens are JWTs from an
-// OpenID Connect issuer, or from the embedded one.
+// OpenID Connect issuer, from the embedded one, or from a CI provider.
 package auth
 
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,10 +21,11 @@ import (
 // Audience is whom a token is for.
 type Audience int
 
-// The audiences. No token has both.
+// The audiences. No token has two.
 const (
 	Agent Audience = iota
 	Operator
+	Workload
 )
 
 const (
@@ -39,21 +41,24 @@ var algorithms = []jose.SignatureAlgorithm{
 	jose.RS256, jose.RS384, jose.RS512, jose.PS256, jose.PS384, jose.PS512,
 }
 
-// Verifier checks one issuer's tokens. It is safe for concurrent use.
+// Verifier checks the tokens of one issuer, and those of the workloads. It is safe for concurrent use.
 type Verifier struct {
-	settings config.Auth
-	keys     *keyCache
+	settings  config.Auth
+	workloads map[string]*config.Workload
+	// issuers has each one's keys, by its iss.
+	issuers map[string]*keyCache
 	// readAbout reads an about claim.
 	readAbout func(string) (access.Subject, bool)
 	verified  *lru.Cache[string, *verdict]
 	now       func() time.Time
 }
 
-// verdict is what a well-signed token says. It holds for as long as keys is the issuer's set.
+// verdict is what a well-signed token says. It holds for as long as keys is its issuer's set.
 type verdict struct {
 	caller      access.Caller
 	audience    Audience
 	from, until time.Time
+	issuer      *keyCache
 	keys        *keySet
 }
 
@@ -64,55 +69,76 @@ func NewVerifier(ctx context.Context, c *config.Config) (*Verifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	v := &Verifier{verified: verified, now: time.Now}
+	v := &Verifier{
+		settings: c.Auth, workloads: c.Auth.Workloads, issuers: map[string]*keyCache{},
+		readAbout: ParseAbout, verified: verified, now: time.Now,
+	}
 	if c.Auth.Issuer == "" {
 		issuer, err := NewIssuer(c)
 		if err != nil {
 			return nil, err
 		}
-		v.settings, v.readAbout, v.keys = embedded, issuer.unseal, newKeyCache(ctx, issuer.publicKeys)
-		return v, nil
-	}
-	issuer, err := newProvider(c)
-	if err != nil {
+		v.settings, v.readAbout, v.issuers[embedded.Issuer] = embedded, issuer.unseal, newKeyCache(ctx, issuer.publicKeys)
+	} else if err := v.trust(ctx, c, c.Auth.Issuer, c.Auth.CAFile, "auth"); err != nil {
 		return nil, err
 	}
-	v.settings, v.readAbout, v.keys = c.Auth, ParseAbout, newKeyCache(ctx, issuer.publicKeys)
+	for name, w := range v.workloads {
+		if err := v.trust(ctx, c, w.Issuer, w.CAFile, "auth", "workloads", name); err != nil {
+			return nil, err
+		}
+	}
 	return v, nil
 }
 
-// Issuer returns the issuer's URL, or "" for the embedded one.
+// trust adds the issuer that is configured at keys. All who name one issuer give it the same authorities.
+func (v *Verifier) trust(ctx context.Context, c *config.Config, issuer, caFile string, keys ...string) error {
+	p, err := newProvider(c.Site(), issuer, caFile)
+	if err != nil {
+		return c.Errorf(append(keys, "ca_file"), "%w", err)
+	}
+	v.issuers[issuer] = newKeyCache(ctx, p.publicKeys)
+	return nil
+}
+
+// Issuer returns the URL of the issuer of agents' tokens, or "" for the embedded one.
 func (v *Verifier) Issuer() string {
-	if v.settings == embedded {
+	if v.settings.Issuer == embedded.Issuer {
 		return ""
 	}
 	return v.settings.Issuer
 }
 
-// Verify returns a token's caller, whose Roles are shared and must not be changed.
-// Its errors are fixed text that may be shown to the client. All but ErrUnavailable refuse the token.
-func (v *Verifier) Verify(ctx context.Context, token string, audience Audience) (access.Caller, error) {
-	if len(token) > maxTokenSize {
-		return access.Caller{}, errTooLarge
-	}
-	now := v.now()
-	known, err := v.judge(ctx, token, now)
-	switch {
-	case err != nil:
-		return access.Caller{}, err
-	case now.After(known.until):
-		return access.Caller{}, errExpired
-	case now.Before(known.from):
-		return access.Caller{}, errEarly
-	case known.audience != audience:
-		return access.Caller{}, errAudience
-	}
-	return known.caller, nil
+// Verify returns the caller of a token for one of the audiences. Its Roles are shared and must not be changed.
+// The errors are fixed text that may be shown to the client. All but ErrUnavailable refuse the token.
+func (v *Verifier) Verify(ctx context.Context, token string, audiences ...Audience) (access.Caller, error) {
+	caller, _, err := v.Identify(ctx, token, audiences...)
+	return caller, err
 }
 
-func (v *Verifier) judge(ctx context.Context, token string, now time.Time) (*verdict, error) {
+// Identify is Verify, and also says which of the audiences the token is for.
+func (v *Verifier) Identify(ctx context.Context, token string, audiences ...Audience) (access.Caller, Audience, error) {
+	if len(token) > maxTokenSize {
+		return access.Caller{}, Agent, errTooLarge
+	}
+	now := v.now()
+	known, err := v.judge(ctx, token, now, slices.Contains(audiences, Workload))
+	switch {
+	case err != nil:
+	case now.After(known.until):
+		err = errExpired
+	case now.Before(known.from):
+		err = errEarly
+	case !slices.Contains(audiences, known.audience):
+		err = errAudience
+	default:
+		return known.caller, known.audience, nil
+	}
+	return access.Caller{}, Agent, err
+}
+
+func (v *Verifier) judge(ctx context.Context, token string, now time.Time, takesWorkloads bool) (*verdict, error) {
 	if known, ok := v.verified.Get(token); ok {
-		if keys, err := v.keys.current(ctx, now); err != nil || keys == known.keys {
+		if keys, err := known.issuer.current(ctx, now); err != nil || keys == known.keys {
 			return known, err
 		}
 	}
@@ -129,10 +155,11 @@ func (v *Verifier) judge(ctx context.Context, token string, now time.Time) (*ver
 	if json.Unmarshal(payload, &registered) != nil {
 		return nil, errMalformed
 	}
-	if registered.Issuer != v.settings.Issuer {
+	issuer := v.issuers[registered.Issuer]
+	if issuer == nil || registered.Issuer != v.settings.Issuer && !takesWorkloads {
 		return nil, errIssuer
 	}
-	keys, err := v.keys.verify(ctx, signed, now)
+	keys, err := issuer.verify(ctx, signed, now)
 	if err != nil {
 		return nil, err
 	}
@@ -140,26 +167,36 @@ func (v *Verifier) judge(ctx context.Context, token string, now time.Time) (*ver
 	if err != nil {
 		return nil, err
 	}
-	known.keys = keys
+	known.issuer, known.keys = issuer, keys
 	v.verified.Add(strings.Clone(token), known) // a copy, so that the request is not kept
 	return known, nil
 }
 
 func (v *Verifier) read(registered jwt.Claims, payload []byte) (*verdict, error) {
 	known := &verdict{from: registered.NotBefore.Time().Add(-leeway), until: registered.Expiry.Time().Add(leeway)}
-	agent := registered.Audience.Contains(v.settings.Audience)
-	operator := v.settings.OperatorAudience != "" && registered.Audience.Contains(v.settings.OperatorAudience)
+	own := registered.Issuer == v.settings.Issuer
+	agent := own && registered.Audience.Contains(v.settings.Audience)
+	operator := own && v.settings.OperatorAudience != "" && registered.Audience.Contains(v.settings.OperatorAudience)
+	workloads := v.workloadsFor(registered)
+	all, err := readClaims(payload)
 	switch {
+	case err != nil:
 	case registered.Expiry == nil:
-		return nil, errNoExpiry
+		err = errNoExpiry
 	case agent && operator:
-		return nil, errBoth
+		err = errBoth
+	case (agent || operator) && workloads != nil:
+		err = errAlsoWorkload
+	case workloads != nil:
+		known.audience = Workload
+		known.caller, err = v.readWorkload(all, workloads)
 	case operator:
 		known.audience = Operator
-	case !agent:
-		return nil, errAudience
+		known.caller, err = v.readCaller(all)
+	case agent:
+		known.caller, err = v.readCaller(all)
+	default:
+		err = errAudience
 	}
-	var err error
-	known.caller, err = v.readCaller(payload)
 	return known, err
 }

@@ -25,18 +25,41 @@ const (
 	keptConnections = 16
 )
 
-// Client sends requests to one server, with one token.
+// Client sends requests to one server, as one caller.
 type Client struct {
-	base, authorization string
-	http                *http.Client
+	base  string
+	token Token
+	http  *http.Client
+}
+
+// Token gives the bearer token. It is asked before every request, so it can replace one that is about to expire.
+type Token func(context.Context) (string, error)
+
+// Fixed returns a Token that never changes.
+func Fixed(token string) Token {
+	return func(context.Context) (string, error) { return token, nil }
 }
 
 var bearerToken = regexp.MustCompile(`^[\w.~+/-]+=*$`)
 
-// NewClient returns a client for the server at address, with or without its
-// /mcp, that sends the token in SCRIM_TOKEN. So that the token reaches nobody
-// else, it needs HTTPS beyond loopback and follows no redirect.
+// NewClient is NewClientWith, for the token in SCRIM_TOKEN.
 func NewClient(address string) (*Client, error) {
+	token := strings.TrimSpace(os.Getenv("SCRIM_TOKEN"))
+	switch client, err := NewClientWith(address, Fixed(token)); {
+	case err != nil:
+		return nil, err
+	case token == "":
+		return nil, errors.New("SCRIM_TOKEN is not set; get a token from your issuer, or from `scrim token issue`")
+	case !bearerToken.MatchString(token):
+		return nil, errors.New("SCRIM_TOKEN must hold the token alone, with no quotes, spaces or Bearer")
+	default:
+		return client, nil
+	}
+}
+
+// NewClientWith returns a client for the server at address, with or without its /mcp.
+// So that the token reaches nobody else, it needs HTTPS beyond loopback and follows no redirect.
+func NewClientWith(address string, token Token) (*Client, error) {
 	server, err := url.Parse(strings.TrimSpace(address))
 	switch {
 	case err != nil || server.Hostname() == "" || server.Scheme != "https" && server.Scheme != "http":
@@ -46,60 +69,78 @@ func NewClient(address string) (*Client, error) {
 	case server.Scheme == "http" && !grant.IsLoopback(server.Hostname()):
 		return nil, errors.New("the server's URL must be https unless its host is loopback, or the token would travel in the clear")
 	}
-	token := strings.TrimSpace(os.Getenv("SCRIM_TOKEN"))
-	switch {
-	case token == "":
-		return nil, errors.New("SCRIM_TOKEN is not set; get a token from your issuer, or from `scrim token issue`")
-	case !bearerToken.MatchString(token):
-		return nil, errors.New("SCRIM_TOKEN must hold the token alone, with no quotes, spaces or Bearer")
-	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = keptConnections
 	if server.Scheme == "http" {
 		transport.Proxy = nil
 	}
 	server.Path, server.RawPath = strings.TrimSuffix(strings.TrimRight(server.Path, "/"), "/mcp"), ""
-	return &Client{
-		base:          server.String(),
-		authorization: "Bearer " + token,
-		http: &http.Client{
-			Transport:     transport,
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		},
-	}, nil
+	return newClient(server.String(), token, transport), nil
+}
+
+func newClient(base string, token Token, transport http.RoundTripper) *Client {
+	return &Client{base, token, &http.Client{
+		Transport:     transport,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// Request has a JSON body, or none, and a path such as /v1/cases.
+type Request struct {
+	Method, Path string
+	Header       http.Header
+	Body         []byte
 }
 
 // Response is what the server answered.
 type Response struct {
 	Status int
+	Header http.Header
 	Body   []byte
 }
 
-// Do sends a request with a JSON body, or none, to a path such as /v1/cases.
-// It fails only if no whole answer comes.
-func (c *Client) Do(ctx context.Context, method, path string, body []byte) (Response, error) {
-	return c.do(ctx, method, path, body, nil)
+// Do sends a request. It fails only if no whole answer comes.
+func (c *Client) Do(ctx context.Context, r Request) (Response, error) { return c.Stream(ctx, r, nil) }
+
+// Stream is Do, but that a body of any length with the status 200 goes to into, unless that is nil.
+// After an error, what was written is not the whole.
+func (c *Client) Stream(ctx context.Context, r Request, into io.Writer) (Response, error) {
+	response, err := c.send(ctx, r)
+	if err != nil {
+		return Response{}, err
+	}
+	defer response.Body.Close()
+	answer := Response{Status: response.StatusCode, Header: response.Header}
+	if into != nil && answer.Status == http.StatusOK {
+		if _, err := io.Copy(into, response.Body); err != nil {
+			return Response{}, fmt.Errorf("the download was cut short: %w", err)
+		}
+		return answer, nil
+	}
+	if answer.Body, err = io.ReadAll(http.MaxBytesReader(nil, response.Body, maxReplyBytes)); err != nil {
+		return Response{}, fmt.Errorf("the server's answer was cut short, or is longer than %d MiB", maxReplyBytes>>20)
+	}
+	return answer, nil
 }
 
-func (c *Client) do(ctx context.Context, method, path string, body []byte, header http.Header) (Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(body))
+func (c *Client) send(ctx context.Context, r Request) (*http.Response, error) {
+	token, err := c.token(ctx)
 	if err != nil {
-		return Response{}, unreachable(err)
+		return nil, err
 	}
-	maps.Copy(request.Header, header)
-	request.Header.Set("Authorization", c.authorization)
+	request, err := http.NewRequestWithContext(ctx, r.Method, c.base+r.Path, bytes.NewReader(r.Body))
+	if err != nil {
+		return nil, unreachable(err)
+	}
+	maps.Copy(request.Header, r.Header)
+	request.Header.Set("Authorization", "Bearer "+token)
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", "application/json, text/event-stream")
 	response, err := c.http.Do(request)
 	if err != nil {
-		return Response{}, unreachable(err)
+		return nil, unreachable(err)
 	}
-	defer response.Body.Close()
-	reply, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxReplyBytes))
-	if err != nil {
-		return Response{}, fmt.Errorf("the server's answer was cut short, or is longer than %d MiB", maxReplyBytes>>20)
-	}
-	return Response{response.StatusCode, reply}, nil
+	return response, nil
 }
 
 func unreachable(err error) error {

@@ -35,7 +35,7 @@ type reply struct {
 
 // exchange returns the server's JSON-RPC response, which may come with any status.
 func (c *Client) exchange(ctx context.Context, request []byte, header http.Header) (reply, error) {
-	response, err := c.do(ctx, http.MethodPost, "/mcp", request, header)
+	response, err := c.Do(ctx, Request{http.MethodPost, "/mcp", header, request})
 	if err != nil {
 		return reply{}, err
 	}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"example.com/scrim/host/access"
@@ -15,6 +16,8 @@ type Auth struct {
 	OperatorAudience string `yaml:"operator_audience" doc:"The aud claim of an operator's token. Without it, no token is an operator's."`
 	CAFile           string `yaml:"ca_file" doc:"A PEM file of the certificate authorities to trust for the issuer, instead of the system's."`
 	Claims           Claims `yaml:"claims" doc:"Where the issuer's tokens say who is calling. Each is a claim's name, or a path such as realm_access.roles."`
+
+	Workloads map[string]*Workload `yaml:"workloads" doc:"The CI jobs that may ask for test data with their provider's OpenID Connect token, by name. By default, none."`
 }
 
 // Claims names the claims that describe a caller.
@@ -29,22 +32,14 @@ type Claims struct {
 
 func (d *decoder) checkAuth(c *Config, n *node) {
 	a, issuer := c.Auth, n.at("issuer")
+	d.checkWorkloads(c, n.at("workloads"))
 	if !issuer.isGiven() {
-		if len(n.items) > 0 {
+		if slices.ContainsFunc(n.items, func(member *node) bool { return member.key != "workloads" }) {
 			d.refuse(issuer, "this key is missing; give it, or remove auth to use the embedded issuer")
 		}
 		return
 	}
-	switch u, err := url.Parse(a.Issuer); {
-	case err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http":
-		d.refuse(issuer, "expected a URL such as https://login.example.com")
-	case u.User != nil || strings.ContainsAny(a.Issuer, "?#"):
-		d.refuse(issuer, "an issuer's URL has no user, query or fragment")
-	case strings.Contains(u.Path, "/.well-known/"):
-		d.refuse(issuer, "this is the address of a document; leave out /.well-known/ and what follows")
-	case u.Scheme == "http" && !grant.IsLoopback(u.Hostname()):
-		d.refuse(issuer, "it must be https unless it is on loopback")
-	}
+	d.checkIssuer(issuer, a.Issuer)
 	switch a.Audience {
 	case "":
 		d.refuse(n.at("audience"), "this key is missing; without it, a token meant for any other service would do")
@@ -55,5 +50,18 @@ func (d *decoder) checkAuth(c *Config, n *node) {
 		if a.Claims.Tenant == "" && s.Tenant != access.DefaultTenant && access.IsName(s.Tenant) {
 			d.refuse(c.root.at("sources", s.Name, "tenant"), "no token can name this tenant; give auth.claims.tenant")
 		}
+	}
+}
+
+func (d *decoder) checkIssuer(issuer *node, address string) {
+	switch u, err := url.Parse(address); {
+	case err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http":
+		d.refuse(issuer, "expected a URL such as https://login.example.com")
+	case u.User != nil || strings.ContainsAny(address, "?#"):
+		d.refuse(issuer, "an issuer's URL has no user, query or fragment")
+	case strings.Contains(u.Path, "/.well-known/"):
+		d.refuse(issuer, "this is the address of a document; leave out /.well-known/ and what follows")
+	case u.Scheme == "http" && !grant.IsLoopback(u.Hostname()):
+		d.refuse(issuer, "it must be https unless it is on loopback")
 	}
 }
