@@ -11,28 +11,37 @@ import (
 // plain returns the one spelling of a cell that a database may have respelt or
 // given another type, and whether it is text. Spooled is its column's type
 // before loading: text that only looks like a number, such as 007, stays as it is.
-func plain(cell dataset.Cell, spooled dataset.Type) (spelling string, isText bool) {
-	switch {
-	case spooled == dataset.Boolean:
-		switch cell.Text {
+func plain(text string, spooled dataset.Type) (spelling string, isText bool) {
+	switch spooled {
+	case dataset.Boolean:
+		switch text {
 		case "true", "1":
 			return "1", false
 		case "false", "0":
 			return "0", false
 		}
-	case spooled == dataset.Date || spooled == dataset.Timestamp:
-		if moment, spelt := dataset.ParseTime(cell.Text); spelt != dataset.Text {
+	case dataset.Date, dataset.Timestamp:
+		if moment, spelt := dataset.ParseTime(text); spelt != dataset.Text {
 			return moment.UTC().Format(time.RFC3339Nano), false
 		}
-	case isNumeric(spooled) || isNumeric(cell.Type):
-		if number, ok := plainNumber(cell.Text); ok {
-			return number, !isNumeric(spooled)
+	case dataset.Integer, dataset.Number:
+		if number, ok := plainNumber(text); ok {
+			return number, false
 		}
+	default:
 	}
-	return cell.Text, true
+	return text, true
 }
 
-func isNumeric(t dataset.Type) bool { return t == dataset.Integer || t == dataset.Number }
+// unpadded returns a key without the spaces that a CHAR column adds, or the zero
+// fraction that a DECIMAL one does. Either side of a reference may have them.
+func unpadded(key string) string {
+	key = strings.TrimRight(key, " ")
+	if whole, ok := plainNumber(key); ok && strings.HasPrefix(key, whole+".") {
+		return whole
+	}
+	return key
+}
 
 func plainNumber(text string) (string, bool) {
 	points := 0

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
@@ -75,7 +74,7 @@ func (r *reading) spell(row []dataset.Cell) {
 			continue
 		}
 		var isText bool
-		if r.spellings[i], isText = plain(cell, r.Columns[i].Type); isText && r.scanner != nil {
+		if r.spellings[i], isText = plain(cell.Text, r.Columns[i].Type); isText && r.scanner != nil {
 			r.texts++
 			r.scanner.cell(cell.Text, r.origin+uint32(i))
 		}
@@ -110,8 +109,8 @@ func (r *reading) fileKey(row []dataset.Cell) {
 		r.buffer = appendFramed(r.buffer, r.spellings[i])
 	}
 	r.keys.add(digestOf(r.buffer), r.origin+uint32(r.key[0]))
-	if key := r.spellings[r.key[0]]; len(r.key) == 1 && strings.HasSuffix(key, " ") {
-		r.keys.add(r.unpadded(r.Name, key), alias)
+	if key := r.spellings[r.key[0]]; len(r.key) == 1 && unpadded(key) != key {
+		r.keys.add(r.referent(r.Name, key), alias)
 	}
 }
 
@@ -119,14 +118,14 @@ func (r *reading) fileReferences(row []dataset.Cell) {
 	for n, i := range r.references {
 		if row[i].Type != dataset.Null {
 			r.referrals++
-			r.referred.add(r.unpadded(r.References[n].Table, r.spellings[i]), r.origin+uint32(i))
+			r.referred.add(r.referent(r.References[n].Table, r.spellings[i]), r.origin+uint32(i))
 		}
 	}
 }
 
-// unpadded digests a table's key without the spaces that a CHAR column adds, on either side of a reference.
-func (r *reading) unpadded(table, key string) digest {
-	r.buffer = appendFramed(appendFramed(r.buffer[:0], table), strings.TrimRight(key, " "))
+// referent is the digest under which references look for a table's key.
+func (r *reading) referent(table, key string) digest {
+	r.buffer = appendFramed(appendFramed(r.buffer[:0], table), unpadded(key))
 	return digestOf(r.buffer)
 }
 

@@ -1,0 +1,59 @@
+package certify
+
+import (
+	"math/rand/v2"
+	"path/filepath"
+	"strconv"
+	"testing"
+)
+
+// crowded falls in one of two partitions, so that few digests spill.
+func crowded(n int) digest {
+	d := digestOf([]byte(strconv.Itoa(n)))
+	d[0] %= 2
+	return d
+}
+
+func TestJoinAgreesWithAMap(t *testing.T) {
+	for _, limit := range []int{joinLimit, 300} {
+		random := rand.New(rand.NewPCG(1, uint64(limit)))
+		held, sought := &pile{folder: t.TempDir()}, &pile{folder: t.TempDir()}
+		known, repeats := map[int]bool{}, 0
+		const count = 5000
+		for n := range count {
+			key := random.IntN(count)
+			if known[key] {
+				repeats++
+			}
+			known[key] = true
+			held.add(crowded(key), alias)
+			held.add(crowded(key), 0)
+			sought.add(crowded(n), uint32(n))
+		}
+		looks := 0
+		err := join{
+			held: held, sought: sought, limit: limit,
+			repeated: func(uint32) { repeats-- },
+			looked: func(origin uint32, found bool) {
+				if looks++; found != known[int(origin)] {
+					t.Errorf("limit %d: found %d is %v", limit, origin, found)
+				}
+			},
+		}.run(t.Context())
+		if err != nil || repeats != 0 || looks != count || held.size == 0 {
+			t.Errorf("limit %d: error %v, %d repeats missed, %d looks, %d bytes spilt", limit, err, repeats, looks, held.size)
+		}
+		held.close()
+		sought.close()
+	}
+}
+
+func TestLostDigestsFailTheJoin(t *testing.T) {
+	held := &pile{folder: filepath.Join(t.TempDir(), "absent")}
+	for n := range 1000 {
+		held.add(crowded(n), alias)
+	}
+	if err := (join{held: held, sought: &pile{}, limit: joinLimit}).run(t.Context()); err == nil {
+		t.Error("a pile that could not spill was taken as whole")
+	}
+}
