@@ -93,7 +93,7 @@ func (f operatorFlags) with(ctx context.Context, log *slog.Logger, command strin
 		if err != nil {
 			return err
 		}
-		return use(operator.Client{Send: server.Do})
+		return use(operator.NewClient(server))
 	}
 	c, err := config.Load(cmp.Or(f.Config, defaultConfig))
 	if err != nil {

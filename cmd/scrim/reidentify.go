@@ -83,9 +83,15 @@ type requestArgument struct {
 
 func (a requestArgument) id() string { return strings.ToLower(strings.TrimSpace(a.Request)) }
 
-func (a requestArgument) decide(ctx context.Context, log *slog.Logger, command string, how func(operator.Client, context.Context, string) (operator.Request, error)) error {
+// verdictArguments is embedded by the commands that decide a request.
+type verdictArguments struct {
+	requestArgument
+	Reason string `placeholder:"TEXT" help:"Why, for the requester: up to 1,000 characters."`
+}
+
+func (a verdictArguments) decide(ctx context.Context, log *slog.Logger, command string, how func(operator.Client, context.Context, string, string) (operator.Request, error)) error {
 	return a.with(ctx, log, command, func(client operator.Client) error {
-		r, err := how(client, ctx, a.id())
+		r, err := how(client, ctx, a.id(), a.Reason)
 		if err != nil {
 			return err
 		}
@@ -93,7 +99,7 @@ func (a requestArgument) decide(ctx context.Context, log *slog.Logger, command s
 	})
 }
 
-type reidentifyApproveCommand struct{ requestArgument }
+type reidentifyApproveCommand struct{ verdictArguments }
 
 func (reidentifyApproveCommand) Help() string {
 	return `It needs APPROVE_REIDENTIFICATION, and does not show you the answer.
@@ -107,14 +113,14 @@ func (c reidentifyApproveCommand) Run(ctx context.Context, log *slog.Logger) err
 	return c.decide(ctx, log, "scrim reidentify approve", operator.Client.Approve)
 }
 
-type reidentifyRejectCommand struct{ requestArgument }
+type reidentifyRejectCommand struct{ verdictArguments }
 
 func (reidentifyRejectCommand) Help() string {
 	return `It needs APPROVE_REIDENTIFICATION.
 
 Example:
 
-	scrim reidentify reject 019b7c1e-52a0-7c3e-9f4b-6d1a0e8b2c57`
+	scrim reidentify reject --reason "The ticket is closed" 019b7c1e-52a0-7c3e-9f4b-6d1a0e8b2c57`
 }
 
 func (c reidentifyRejectCommand) Run(ctx context.Context, log *slog.Logger) error {

@@ -28,7 +28,7 @@ type tokenIssueCommand struct {
 	Role     []string      `required:"" placeholder:"ROLE" help:"A role from policy.roles. Repeat it for more."`
 	Purpose  *string       `placeholder:"NAME" help:"A purpose from policy.purposes (default: the role's)."`
 	Case     *string       `placeholder:"NAME" help:"The case, within which pseudonyms stay the same (default: the holder's day, or a new case with --about)."`
-	Tenant   string        `default:"default" placeholder:"NAME" help:"The tenant whose sources the holder sees."`
+	Tenant   string        `default:"default" placeholder:"NAME" help:"The tenant whose sources and test data the holder sees."`
 	About    *string       `placeholder:"TYPE:ID" help:"Confine the case to this subject and what its ref fields reach. The holder cannot read it."`
 	TTL      time.Duration `default:"1h" help:"How long the token lasts."`
 	Operator bool          `help:"Issue an operator's token, which MCP does not accept."`
@@ -79,10 +79,15 @@ func (t tokenIssueCommand) caller(c *config.Config) (caller access.Caller, err e
 			entities = append(entities, s.Entity)
 		}
 	}
+	for _, target := range c.TestData.Targets {
+		tenants = append(tenants, target.Tenant)
+	}
 	roles := slices.Collect(maps.Keys(c.Policy.Roles))
 	switch {
 	case !access.IsName(t.Subject):
 		return caller, errors.New("--subject" + aName)
+	case len(c.Auth.Workloads) > 0 && auth.IsWorkload(t.Subject):
+		return caller, errors.New("--subject must not start with workload:, which is kept for auth.workloads")
 	case t.Case != nil && !access.IsName(*t.Case):
 		return caller, errors.New("--case" + aName)
 	case len(t.Role) == 0 || slices.ContainsFunc(t.Role, func(role string) bool { return !slices.Contains(roles, role) }):
@@ -90,7 +95,7 @@ func (t tokenIssueCommand) caller(c *config.Config) (caller access.Caller, err e
 	case t.Purpose != nil && !slices.Contains(c.Policy.Purposes, *t.Purpose):
 		return caller, notAmong("--purpose", "policy.purposes", c.Policy.Purposes)
 	case !slices.Contains(tenants, t.Tenant):
-		return caller, notAmong("--tenant", "the sources' tenants", tenants)
+		return caller, notAmong("--tenant", "the tenants of sources and targets", tenants)
 	case t.TTL < time.Second || t.TTL > maxTTL:
 		return caller, fmt.Errorf("--ttl must be from 1s to %.0fh", maxTTL.Hours())
 	case t.Operator && t.About != nil:
@@ -115,10 +120,16 @@ func (t tokenIssueCommand) caller(c *config.Config) (caller access.Caller, err e
 		caller.Purpose = *t.Purpose
 	}
 	policy := c.Policy.Access()
-	if _, err := policy.Admit(caller, time.Now()); errors.Is(err, access.ErrPurpose) && !t.Operator {
+	if _, err := policy.Admit(caller, time.Now()); errors.Is(err, access.ErrPurpose) && !t.Operator && !onlyForTestData(policy.Rights(caller)) {
 		return caller, notAmong("no role gives a purpose, so --purpose", "policy.purposes", c.Policy.Purposes)
 	}
 	return caller, nil
+}
+
+// onlyForTestData reports whether a token could be of use for test data alone, which needs no purpose.
+func onlyForTestData(rights access.Rights) bool {
+	forTestData := []access.Capability{access.RequestTestData, access.ConnectTestData}
+	return slices.ContainsFunc(forTestData, rights.Can) && !slices.ContainsFunc(access.AgentTools(), rights.Can)
 }
 
 func notAmong(flag, where string, choices []string) error {

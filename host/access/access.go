@@ -72,6 +72,9 @@ const (
 
 var agentTools = []Capability{GetEntityContext, CompareEntitySources, DescribeEntityModel, FindSubjects, GetEntityList}
 
+// AgentTools lists the capabilities that are tools at /mcp.
+func AgentTools() []Capability { return slices.Clone(agentTools) }
+
 // Capabilities lists every capability.
 func Capabilities() []Capability {
 	return slices.Concat(agentTools, []Capability{

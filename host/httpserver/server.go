@@ -1,5 +1,5 @@
 // Package httpserver is Scrim's face to the network. It decides which requests
-// are heard, and whose they are; mcpserver and the operator's handler answer them.
+// are heard, and whose they are; mcpserver and api answer them.
 package httpserver
 
 import (
@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
+	"example.com/scrim/host/api"
 	"example.com/scrim/host/auth"
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/deployment"
@@ -25,13 +26,13 @@ import (
 	"example.com/scrim/host/operator"
 )
 
-// Server serves a deployment's tools, the operator's API, health checks and metrics.
+// Server serves a deployment's tools, the JSON API, health checks and metrics.
 type Server struct {
 	sockets    *Sockets
 	deployment *deployment.Deployment
 	verifier   *auth.Verifier
 	mcp        *mcpserver.Server
-	operator   http.Handler // checks its own tokens, and bounds its own bodies
+	api        *api.Handler // checks its own tokens, and bounds its own bodies
 	metrics    *metrics.Metrics
 	log        *slog.Logger
 
@@ -54,9 +55,10 @@ func New(ctx context.Context, sockets *Sockets, d *deployment.Deployment, versio
 		deployment: d,
 		verifier:   verifier,
 		mcp:        mcpserver.New(d, version, log),
-		operator: operator.New(operator.Config{
-			Verifier: verifier, Policy: d.Policy, DB: d.DB, Keys: d.Keys, Cases: d.Cases, Ledger: d.Ledger, Log: log,
-		}),
+		api: api.New(
+			api.Config{Verifier: verifier, Policy: d.Policy, Ledger: d.Ledger, Log: log},
+			operator.Routes(operator.Config{DB: d.DB, Keys: d.Keys, Cases: d.Cases}),
+		),
 		metrics:   metrics.New(),
 		log:       log,
 		hosts:     hostNames(&sockets.config.Server),
@@ -87,7 +89,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	s.stopping.Store(true)
 	s.log.Info("stopping")
 	time.Sleep(s.sockets.config.Server.Drain)
-	// Each request has deadlines of its own, so this wait needs none.
+	// Each request but a download has deadlines of its own, so this wait needs none.
+	defer time.AfterFunc(transferTimeout, s.api.CutStreams).Stop()
 	stopped := errors.Join(public.Shutdown(context.WithoutCancel(ctx)), private.Close())
 	if err := group.Wait(); !errors.Is(err, http.ErrServerClosed) {
 		return err
@@ -104,7 +107,7 @@ func (s *Server) Reload(ctx context.Context, c *config.Config) error {
 		fixed.TLS = first.Server.TLS
 	}
 	switch {
-	case c.Auth != first.Auth:
+	case !reflect.DeepEqual(c.Auth, first.Auth):
 		return c.Errorf([]string{"auth"}, "a change here needs a restart")
 	case !reflect.DeepEqual(fixed, first.Server):
 		return c.Errorf([]string{"server"}, "a change here, but for the certificate's files, needs a restart")
@@ -139,7 +142,7 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 	case asked == metadataPath || asked == metadataPath+"/mcp":
 		s.serveMetadata(w, r)
 	case strings.HasPrefix(asked, "/v1/") && asked == path.Clean(asked):
-		s.operator.ServeHTTP(w, r)
+		s.api.ServeHTTP(w, r)
 	default:
 		notFound.write(w)
 	}

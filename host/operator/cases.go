@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"example.com/scrim/host/access"
+	"example.com/scrim/host/api"
 	"example.com/scrim/host/casebook"
 )
 
@@ -13,38 +14,38 @@ type closeBody struct {
 	Case string `json:"case"`
 }
 
-func (a *api) listCases(ctx context.Context, s *step) (any, error) {
-	after, err := s.after()
+func (o *operations) listCases(ctx context.Context, call *api.Call) (any, error) {
+	after, err := call.After()
 	if err != nil {
 		return nil, err
 	}
-	cases, err := a.Cases.List(ctx, s.caller.Tenant, after, pageSize)
-	return pageOf(cases, func(c casebook.Summary) string { return c.Name }), err
+	cases, err := o.Cases.List(ctx, call.Caller.Tenant, after, api.PageSize)
+	return api.PageOf(cases, func(c casebook.Summary) string { return c.Name }), err
 }
 
-func (a *api) closeCase(ctx context.Context, s *step) (any, error) {
+func (o *operations) closeCase(ctx context.Context, call *api.Call) (any, error) {
 	var body closeBody
-	if err := s.read(&body); err != nil {
+	if err := call.Read(&body); err != nil {
 		return nil, err
 	}
 	// A case that exists can be closed, even if it cannot be used.
-	if _, err := a.findCase(ctx, s, body.Case); s.record.Case == "" {
+	if _, err := o.findCase(ctx, call, body.Case); call.Record.Case == "" {
 		return nil, err
 	}
-	if err := a.announce(ctx, s); err != nil {
+	if err := call.Announce(ctx); err != nil {
 		return nil, err
 	}
-	return body, a.Cases.CloseCase(ctx, s.caller.Tenant, body.Case)
+	return body, o.Cases.CloseCase(ctx, call.Caller.Tenant, body.Case)
 }
 
 // findCase puts the name in the record only if it is a case's: anything else might be a real id, typed in the wrong place.
-func (a *api) findCase(ctx context.Context, s *step, name string) (*casebook.Case, error) {
+func (o *operations) findCase(ctx context.Context, call *api.Call, name string) (*casebook.Case, error) {
 	if !access.IsName(name) {
 		return nil, casebook.ErrUnknown
 	}
-	c, err := a.Cases.Find(ctx, s.caller.Tenant, name)
+	c, err := o.Cases.Find(ctx, call.Caller.Tenant, name)
 	if err == nil || errors.Is(err, casebook.ErrClosed) || errors.Is(err, casebook.ErrKeyMissing) {
-		s.record.Case = name
+		call.Record.Case = name
 	}
 	return c, err
 }

@@ -1,14 +1,12 @@
 package operator
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"log/slog"
-	"net/http"
-	"net/http/httptest"
 
 	"example.com/scrim/host/access"
+	"example.com/scrim/host/api"
 	"example.com/scrim/host/auth"
 	"example.com/scrim/host/bridge"
 	"example.com/scrim/host/config"
@@ -31,23 +29,9 @@ func Locally(ctx context.Context, c *config.Config, token string, log *slog.Logg
 	}
 
 	policy := c.Policy.Access()
-	handler := New(Config{
-		Verifier: verifier, Policy: func() *access.Policy { return &policy },
-		DB: records.DB, Keys: records.Keys, Cases: records.Cases, Ledger: records.Ledger, Log: log,
-	})
-	return use(inProcess(handler, token))
-}
-
-// inProcess returns a client that hands its requests to a handler, so that no port is opened.
-func inProcess(handler http.Handler, token string) Client {
-	return Client{Send: func(ctx context.Context, method, path string, body []byte) (bridge.Response, error) {
-		request, err := http.NewRequestWithContext(ctx, method, path, bytes.NewReader(body))
-		if err != nil {
-			return bridge.Response{}, err
-		}
-		request.Header.Set("Authorization", "Bearer "+token)
-		response := httptest.NewRecorder()
-		handler.ServeHTTP(response, request)
-		return bridge.Response{Status: response.Code, Body: response.Body.Bytes()}, nil
-	}}
+	handler := api.New(
+		api.Config{Verifier: verifier, Policy: func() *access.Policy { return &policy }, Ledger: records.Ledger, Log: log},
+		Routes(Config{DB: records.DB, Keys: records.Keys, Cases: records.Cases}),
+	)
+	return use(NewClient(bridge.InProcess(handler, token)))
 }

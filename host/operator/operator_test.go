@@ -11,8 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/scrim/host/access"
+	"example.com/scrim/host/api"
 	"example.com/scrim/host/approval"
 	"example.com/scrim/host/auth"
+	"example.com/scrim/host/bridge"
 	"example.com/scrim/host/ledger"
 )
 
@@ -20,8 +22,8 @@ func TestTheRequesterIsAnsweredOnceAndAllIsAudited(t *testing.T) {
 	o := newOffice(t)
 	ctx, ana, ben, id := t.Context(), o.as("ana", "all"), o.as("ben", "all"), o.ask()
 	o.wantRefusal(errorOf(ana.Reveal(ctx, id)), 409, "NOT_APPROVED")
-	o.wantRefusal(errorOf(ana.Approve(ctx, id)), 403, "OWN_REQUEST")
-	o.check(errorOf(ben.Approve(ctx, id)))
+	o.wantRefusal(errorOf(ana.Approve(ctx, id, "")), 403, "OWN_REQUEST")
+	o.check(errorOf(ben.Approve(ctx, id, "")))
 	o.wantRefusal(errorOf(ben.Reveal(ctx, id)), 403, "NOT_REQUESTER")
 	if who, err := ana.Reveal(ctx, id); err != nil || who != (Identity{"CUSTOMER", realID}) {
 		t.Errorf("Reveal = %v, %v", who, err)
@@ -31,7 +33,7 @@ func TestTheRequesterIsAnsweredOnceAndAllIsAudited(t *testing.T) {
 	var got []string
 	for pair := range slices.Chunk(o.trail(), 2) {
 		start, r := pair[0], pair[1]
-		if start.Decision != started || start.Correlation != r.Correlation || r.Case != caseName || r.Subject != o.question.Subject || r.Reference != id {
+		if start.Decision != api.Started || start.Correlation != r.Correlation || r.Case != caseName || r.Subject != o.question.Subject || r.Reference != id {
 			t.Errorf("records: %+v", pair)
 		}
 		got = append(got, r.Principal+" "+r.Tool+" "+r.Decision)
@@ -70,7 +72,7 @@ func TestOnlyAnOperatorsTokenIsTaken(t *testing.T) {
 	o := newOffice(t)
 	id, sent := o.approved(), 0
 	for _, token := range []string{"", "nonsense", o.token(auth.Agent, "acme", "ana", "all")} {
-		for _, err := range o.tryEverything(inProcess(o.handler, token), id) {
+		for _, err := range o.tryEverything(o.with(token), id) {
 			o.wantRefusal(err, 401, "UNAUTHENTICATED")
 			sent++
 		}
@@ -88,7 +90,7 @@ func TestOnlyAnOperatorsTokenIsTaken(t *testing.T) {
 
 func TestAnotherTenantFindsNothing(t *testing.T) {
 	o := newOffice(t)
-	stranger := inProcess(o.handler, o.token(auth.Operator, "globex", "ana", "all"))
+	stranger := o.with(o.token(auth.Operator, "globex", "ana", "all"))
 	outcomes := o.tryEverything(stranger, o.approved())
 	o.wantRefusal(outcomes["reidentify_request"], 404, "UNKNOWN_CASE")
 	o.wantRefusal(stranger.CloseCase(t.Context(), caseName), 404, "UNKNOWN_CASE")
@@ -159,14 +161,17 @@ func TestBadRequestsAreRefusedAndAuditedWithoutTheirValues(t *testing.T) {
 		{ask, body(caseName, o.question.Subject, reason) + "}", 400, "INVALID_ARGUMENTS"},
 		{ask, body(caseName, realID, reason), 400, "INVALID_ARGUMENTS"},
 		{ask, body(caseName, o.question.Subject, " "), 400, "INVALID_ARGUMENTS"},
-		{ask, body(caseName, o.question.Subject, strings.Repeat("a", maxBody)), 413, "TOO_LARGE"},
+		{ask, body(caseName, o.question.Subject, strings.Repeat("a", 16<<10)), 413, "TOO_LARGE"},
 		{ask, body(caseName, "SUBJ-00000000", reason), 404, "UNKNOWN_SUBJECT"},
 		{ask, body(realID, o.question.Subject, reason), 404, "UNKNOWN_CASE"},
 		{ask + "/" + realID + "/reveal", "", 404, "UNKNOWN_REQUEST"},
 		{"/v1/cases/close", `{"case":"` + realID + `"}`, 404, "UNKNOWN_CASE"},
 		{"/v1/" + realID, "", 404, "UNKNOWN_ROUTE"},
 	} {
-		o.wantRefusal(ana.call(t.Context(), http.MethodPost, test.path, []byte(test.body), &struct{}{}), test.status, test.code)
+		response, err := ana.api.Server.Do(t.Context(), bridge.Request{Method: http.MethodPost, Path: test.path, Body: []byte(test.body)})
+		if err != nil || response.Status != test.status || !strings.HasPrefix(string(response.Body), `{"code":"`+test.code+`","message":`) {
+			t.Errorf("%s: got %d %s, %v", test.code, response.Status, response.Body, err)
+		}
 		if trail := o.trail(); trail[len(trail)-1].Decision != test.code {
 			t.Errorf("%s: the last record is %+v", test.code, trail[len(trail)-1])
 		}
@@ -175,27 +180,23 @@ func TestBadRequestsAreRefusedAndAuditedWithoutTheirValues(t *testing.T) {
 
 func TestAListIsReadToItsEnd(t *testing.T) {
 	o := newOffice(t)
-	for n := range pageSize + 1 {
+	for n := range api.PageSize + 1 {
 		o.check(errorOf(o.Cases.Open(t.Context(), access.Caller{Tenant: "acme", Case: "C+#" + strconv.Itoa(n)})))
 	}
-	if cases, err := o.as("cy", "closer").Cases(t.Context()); err != nil || len(cases) != pageSize+2 {
+	if cases, err := o.as("cy", "closer").Cases(t.Context()); err != nil || len(cases) != api.PageSize+2 {
 		t.Errorf("got %d cases, error %v", len(cases), err)
 	}
 }
 
-func TestARunawayScriptIsSlowedAlone(t *testing.T) {
+func TestADecidersReasonIsKeptButNotAudited(t *testing.T) {
 	o := newOffice(t)
-	a := newAPI(o.Config)
-	request := &http.Request{Header: http.Header{"Authorization": {"Bearer " + o.token(auth.Operator, "acme", "script", "closer")}}}
-	var refusal *Refusal
-	for admitted := 0; refusal == nil && admitted < 100*stepsAtOnce; admitted++ {
-		_, refusal = a.admit(t.Context(), request)
+	ben, id := o.as("ben", "approver"), o.ask()
+	o.wantRefusal(errorOf(ben.Reject(t.Context(), id, strings.Repeat("a", 1001))), 400, "INVALID_ARGUMENTS")
+	if r, err := ben.Reject(t.Context(), id, "Aoife withdrew"); err != nil || r.Verdict != "Aoife withdrew" {
+		t.Errorf("Reject = %+v, %v", r, err)
 	}
-	if refusal != errRateLimited {
-		t.Errorf("got the refusal %v", refusal)
+	if r, err := api.Send[Request](t.Context(), ben.api, http.MethodPost, "/v1/reidentifications/"+o.ask()+"/approve", nil); err != nil || r.Status != approval.Approved {
+		t.Errorf("with no body: %+v, %v", r, err)
 	}
-	request.Header.Set("Authorization", "Bearer "+o.token(auth.Operator, "acme", "ana", "closer"))
-	if _, refusal = a.admit(t.Context(), request); refusal != nil {
-		t.Errorf("another operator got %v", refusal)
-	}
+	o.trail()
 }

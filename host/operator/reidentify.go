@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/scrim/host/access"
+	"example.com/scrim/host/api"
 	"example.com/scrim/host/approval"
 	"example.com/scrim/host/pseudonym"
 )
@@ -32,85 +33,88 @@ type requestBody struct {
 	Reason string `json:"reason"`
 }
 
-func (a *api) request(ctx context.Context, s *step) (any, error) {
+type verdictBody struct {
+	Reason string `json:"reason,omitempty"`
+}
+
+func (o *operations) request(ctx context.Context, call *api.Call) (any, error) {
 	var body requestBody
-	if err := s.read(&body); err != nil {
+	if err := call.Read(&body); err != nil {
 		return nil, err
 	}
 	if !pseudonym.IsSubject(body.Subject) {
 		return nil, errPseudonym
 	}
 	// Nobody should be asked to approve a question that has no answer.
-	if _, err := a.answer(ctx, s, body.Question); err != nil {
+	if _, err := o.answer(ctx, call, body.Question); err != nil {
 		return nil, err
 	}
-	if err := a.announce(ctx, s); err != nil {
+	if err := call.Announce(ctx); err != nil {
 		return nil, err
 	}
-	r, err := a.desk.Ask(ctx, s.caller, body.Question, body.Reason)
+	r, err := o.desk.Ask(ctx, call.Caller, body.Question, body.Reason)
 	if err == nil {
-		s.record.Reference = r.ID
+		call.Record.Reference = r.ID
 	}
 	return r, err
 }
 
-func (a *api) listRequests(ctx context.Context, s *step) (any, error) {
-	after, err := s.after()
+func (o *operations) listRequests(ctx context.Context, call *api.Call) (any, error) {
+	after, err := call.After()
 	if err != nil {
 		return nil, err
 	}
-	requester := s.caller.Principal
-	if s.rights.Can(access.ApproveReidentification) {
+	requester := call.Caller.Principal
+	if call.Can(access.ApproveReidentification) {
 		requester = ""
 	}
-	requests, err := a.desk.List(ctx, s.caller.Tenant, requester, after, pageSize)
-	return pageOf(requests, func(r Request) string { return r.ID }), err
+	requests, err := o.desk.List(ctx, call.Caller.Tenant, requester, after, api.PageSize)
+	return api.PageOf(requests, func(r Request) string { return r.ID }), err
 }
 
-func (a *api) approve(ctx context.Context, s *step) (any, error) {
-	r, err := a.announceChange(ctx, s)
-	if err != nil {
-		return nil, err
+// decide returns the route that approves, or the one that rejects.
+func (o *operations) decide(how func(ctx context.Context, by access.Caller, id, reason string) (Request, error)) api.Action {
+	return func(ctx context.Context, call *api.Call) (any, error) {
+		var body verdictBody
+		if err := call.ReadIfAny(&body); err != nil {
+			return nil, err
+		}
+		r, err := o.announceChange(ctx, call)
+		if err != nil {
+			return nil, err
+		}
+		return how(ctx, call.Caller, r.ID, body.Reason)
 	}
-	return a.desk.Approve(ctx, s.caller, r.ID)
 }
 
-func (a *api) reject(ctx context.Context, s *step) (any, error) {
-	r, err := a.announceChange(ctx, s)
-	if err != nil {
-		return nil, err
-	}
-	return a.desk.Reject(ctx, s.caller, r.ID)
-}
-
-func (a *api) reveal(ctx context.Context, s *step) (any, error) {
-	r, err := a.announceChange(ctx, s)
+func (o *operations) reveal(ctx context.Context, call *api.Call) (any, error) {
+	r, err := o.announceChange(ctx, call)
 	if err != nil {
 		return nil, err
 	}
 	// In this order, a failure to look the answer up does not spend the approval.
-	subject, err := a.answer(ctx, s, r.Act)
+	subject, err := o.answer(ctx, call, r.Act)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := a.desk.Use(ctx, s.caller, r.ID); err != nil {
+	if _, err := o.desk.Use(ctx, call.Caller, r.ID); err != nil {
 		return nil, err
 	}
 	return Identity{subject.Entity, subject.ID}, nil
 }
 
 // announceChange returns the request that the path names, and announces the step.
-func (a *api) announceChange(ctx context.Context, s *step) (Request, error) {
-	r, err := a.desk.Get(ctx, s.caller.Tenant, s.PathValue("id"))
+func (o *operations) announceChange(ctx context.Context, call *api.Call) (Request, error) {
+	r, err := o.desk.Get(ctx, call.Caller.Tenant, call.PathValue("id"))
 	if err != nil {
 		return r, err
 	}
-	s.record.Reference, s.record.Case, s.record.Subject = r.ID, r.Act.Case, r.Act.Subject
-	return r, a.announce(ctx, s)
+	call.Record.Reference, call.Record.Case, call.Record.Subject = r.ID, r.Act.Case, r.Act.Subject
+	return r, call.Announce(ctx)
 }
 
-func (a *api) answer(ctx context.Context, s *step, q Question) (access.Subject, error) {
-	c, err := a.findCase(ctx, s, q.Case)
+func (o *operations) answer(ctx context.Context, call *api.Call, q Question) (access.Subject, error) {
+	c, err := o.findCase(ctx, call, q.Case)
 	if err != nil {
 		return access.Subject{}, err
 	}
@@ -121,6 +125,6 @@ func (a *api) answer(ctx context.Context, s *step, q Question) (access.Subject, 
 	if !found {
 		return subject, errUnknownSubject
 	}
-	s.record.Entity, s.record.Subject = subject.Entity, q.Subject
+	call.Record.Entity, call.Record.Subject = subject.Entity, q.Subject
 	return subject, nil
 }

@@ -14,7 +14,9 @@ import (
 	"time"
 
 	"example.com/scrim/host/access"
+	"example.com/scrim/host/api"
 	"example.com/scrim/host/auth"
+	"example.com/scrim/host/bridge"
 	"example.com/scrim/host/casebook"
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/ledger"
@@ -32,6 +34,7 @@ const (
 // office is the API on real parts, with one case that has given one pseudonym.
 type office struct {
 	Config
+	Ledger   *ledger.Ledger
 	t        *testing.T
 	handler  http.Handler
 	issuer   *auth.Issuer
@@ -50,17 +53,18 @@ func newOffice(t *testing.T) *office {
 		"closer":   {Capabilities: []access.Capability{access.CloseCase}},
 		"all":      {Capabilities: access.Capabilities()},
 	}}}
-	o.Policy, o.Log = func() *access.Policy { return o.policy }, slog.New(slog.NewTextHandler(&o.log, nil))
+	front := api.Config{Policy: func() *access.Policy { return o.policy }, Log: slog.New(slog.NewTextHandler(&o.log, nil))}
 	o.check(os.WriteFile(c.Key.File, []byte(strings.Repeat("0123456789abcdef", 4)), 0o600))
 	var errs [4]error
 	o.Keys, errs[0] = state.Keys(c)
 	o.issuer, errs[1] = auth.NewIssuer(c)
-	o.Verifier, errs[2] = auth.NewVerifier(t.Context(), c)
+	front.Verifier, errs[2] = auth.NewVerifier(t.Context(), c)
 	o.DB, errs[3] = store.Open(t.Context(), c)
 	o.check(errors.Join(errs[:]...))
-	o.Ledger, o.Cases = ledger.Open(o.DB, o.Keys, c.Audit, o.Log), casebook.New(o.DB, o.Keys, c.Cases, o.Log)
+	o.Ledger, o.Cases = ledger.Open(o.DB, o.Keys, c.Audit, front.Log), casebook.New(o.DB, o.Keys, c.Cases, front.Log)
 	t.Cleanup(func() { _, _, _ = o.Cases.Close(), o.Ledger.Close(), o.DB.Close() })
-	o.handler = New(o.Config)
+	front.Ledger = o.Ledger
+	o.handler = api.New(front, Routes(o.Config))
 
 	opened, err := o.Cases.Open(t.Context(), access.Caller{Tenant: "acme", Case: caseName, About: access.Subject{Entity: "CUSTOMER", ID: realID}})
 	o.check(err)
@@ -82,8 +86,10 @@ func (o *office) token(audience auth.Audience, tenant, principal string, roles .
 	return token
 }
 
+func (o *office) with(token string) Client { return NewClient(bridge.InProcess(o.handler, token)) }
+
 func (o *office) as(principal string, roles ...string) Client {
-	return inProcess(o.handler, o.token(auth.Operator, "acme", principal, roles...))
+	return o.with(o.token(auth.Operator, "acme", principal, roles...))
 }
 
 // ask returns the id of a new request of ana's.
@@ -97,7 +103,7 @@ func (o *office) ask() string {
 func (o *office) approved() string {
 	o.t.Helper()
 	id := o.ask()
-	o.check(errorOf(o.as("ben", "approver").Approve(o.t.Context(), id)))
+	o.check(errorOf(o.as("ben", "approver").Approve(o.t.Context(), id, "")))
 	return id
 }
 
@@ -129,7 +135,7 @@ func errorOf[Answer any](_ Answer, err error) error { return err }
 
 func (o *office) wantRefusal(err error, status int, code string) {
 	o.t.Helper()
-	if r, ok := errors.AsType[*Refusal](err); !ok || r.status != status || r.Code != code {
+	if r, ok := errors.AsType[*api.Refusal](err); !ok || r.Status != status || r.Code != code {
 		o.t.Errorf("got the error %v, want %d %s", err, status, code)
 	}
 }
@@ -140,8 +146,8 @@ func (o *office) tryEverything(c Client, id string) map[string]error {
 	return map[string]error{
 		"reidentify_request": errorOf(c.Ask(ctx, o.question, reason)),
 		"reidentify_list":    errorOf(c.Requests(ctx)),
-		"reidentify_approve": errorOf(c.Approve(ctx, id)),
-		"reidentify_reject":  errorOf(c.Reject(ctx, id)),
+		"reidentify_approve": errorOf(c.Approve(ctx, id, "")),
+		"reidentify_reject":  errorOf(c.Reject(ctx, id, "")),
 		"reidentify_reveal":  errorOf(c.Reveal(ctx, id)),
 		"case_list":          errorOf(c.Cases(ctx)),
 		"case_close":         c.CloseCase(ctx, "CASE-NONE"),

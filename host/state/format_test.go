@@ -117,7 +117,7 @@ func checkRequest(t *testing.T, c *config.Config) {
 	}
 	var request operator.Request
 	as("approver", func(client operator.Client) {
-		request = must(client.Approve(t.Context(), must(client.Requests(t.Context()))[0].ID))
+		request = must(client.Approve(t.Context(), must(client.Requests(t.Context()))[0].ID, ""))
 	})
 	as("asker", func(client operator.Client) {
 		if who := must(client.Reveal(t.Context(), request.ID)); who.ID != "123" || request.Reason != "A refund was agreed" {
