@@ -26,7 +26,7 @@ type checkCommand struct {
 }
 
 func (checkCommand) Help() string {
-	return `It starts every plugin and probes every source, and shows no values. Asking about a subject is audited. The exit status is 1 if anything failed.
+	return `It starts every plugin and probes every source and catalogue, reads each test data target's DDL, and shows no values. Asking about a subject is audited. The exit status is 1 if anything failed.
 
 Example:
 
@@ -45,11 +45,21 @@ func (c checkCommand) Run(ctx context.Context, log *slog.Logger) error {
 	if !known {
 		return usageError{"scrim check", "--profile names no profile of this configuration"}
 	}
-	d, err := deployment.Open(ctx, loaded, log)
+	d, err := deployment.OpenGateway(ctx, loaded, log)
 	if err != nil {
 		return err
 	}
-	return errors.Join(c.check(ctx, d.Gateway, profile), d.Close())
+	return errors.Join(c.check(ctx, d.Gateway, profile), checkTestData(ctx, loaded.TestData, d), d.Close())
+}
+
+func checkTestData(ctx context.Context, configured config.TestData, d *deployment.Deployment) error {
+	works, release := d.Works()
+	defer release()
+	failed, err := checkup.WriteTestData(ctx, os.Stdout, configured, works)
+	if err == nil && failed > 0 {
+		return fmt.Errorf("%d of the generators and catalogues failed", failed)
+	}
+	return err
 }
 
 func (c checkCommand) check(ctx context.Context, g *gateway.Gateway, profile field.Profile) (err error) {

@@ -127,5 +127,5 @@ func (f configFlag) openForDevelopment(ctx context.Context, log *slog.Logger) (*
 		return nil, c.Errorf([]string{"mode"}, "stdio and `scrim call --config` authenticate nobody, "+
 			"so they need `mode: development`, with SCRIM_MODE not set to production; in production, use `scrim serve --listen` and `scrim call --url`")
 	}
-	return deployment.Open(ctx, c, log)
+	return deployment.OpenGateway(ctx, c, log)
 }

@@ -34,7 +34,7 @@ func Write(ctx context.Context, out io.Writer, sources []*source.Source, profile
 		}
 		writeSource(table, s, profile, survey)
 	}
-	if len(surveys) == 0 {
+	if len(surveys) == 0 && len(sources) > 0 {
 		fmt.Fprintf(table, "To see which fields are withheld or never occur, add --subject %s:ID.\n", sources[0].Entity)
 	}
 	return failed, errors.Join(ctx.Err(), table.Flush())

@@ -6,15 +6,17 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"example.com/scrim/host/casebook"
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/gateway"
 	"example.com/scrim/host/ledger"
 	"example.com/scrim/host/lexicon"
-	"example.com/scrim/host/privacy"
+	"example.com/scrim/host/provision"
+	"example.com/scrim/host/provision/build"
 	"example.com/scrim/host/sandbox"
-	"example.com/scrim/host/source"
 	"example.com/scrim/host/state"
 	"example.com/scrim/host/store"
 )
@@ -43,17 +45,39 @@ func OpenRecords(ctx context.Context, c *config.Config, log *slog.Logger) (*Reco
 // Close writes what is pending and closes the database.
 func (r *Records) Close() error { return errors.Join(r.Cases.Close(), r.Ledger.Close(), r.DB.Close()) }
 
-// Deployment is a gateway over the configured sources.
+// Deployment is a gateway over the configured sources, and the test data that can be made beside it.
 type Deployment struct {
 	*gateway.Gateway
 	*Records
-	first  *config.Config
-	engine *sandbox.Engine
+	// TestData is nil in a deployment from OpenGateway.
+	TestData *provision.Service
+
+	first   *config.Config
+	engine  *sandbox.Engine
+	log     *slog.Logger
+	current atomic.Pointer[generation]
 }
 
-// Open starts every source. A plugin that cannot start is an error; a source
-// that is only unreachable is not, and fails its calls.
+// Open is OpenGateway for a server, which also builds test data and ends its leases.
 func Open(ctx context.Context, c *config.Config, log *slog.Logger) (*Deployment, error) {
+	d, err := OpenGateway(ctx, c, log)
+	if err != nil {
+		return nil, err
+	}
+	if err := prepareScratch(c); err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	d.TestData = provision.Open(provision.Config{
+		DB: d.DB, Keys: d.Keys, Ledger: d.Ledger, Log: log,
+		Settings: func() config.TestData { return d.current.Load().config.TestData },
+		Workshop: func() (provision.Workshop, func()) { return d.Works() },
+	})
+	return d, nil
+}
+
+// OpenGateway starts every source. A plugin that cannot start is an error; a
+// source that is only unreachable is not, and fails its calls.
+func OpenGateway(ctx context.Context, c *config.Config, log *slog.Logger) (*Deployment, error) {
 	go lexicon.Of(nil) // builds its table while the plugins load, and not in the first call
 	engine, err := sandbox.NewEngine(ctx, sandbox.Options{CacheDir: sandbox.DefaultCacheDir()})
 	if err != nil {
@@ -64,19 +88,46 @@ func Open(ctx context.Context, c *config.Config, log *slog.Logger) (*Deployment,
 		return nil, errors.Join(err, engine.Close())
 	}
 	closeAll := func() error { return errors.Join(engine.Close(), records.Close()) }
-	sources, err := StartSources(ctx, c, engine)
+	started, err := startGeneration(ctx, c, engine)
 	if err != nil {
 		return nil, errors.Join(err, closeAll())
 	}
-	g := gateway.New(gateway.Config{Cases: records.Cases, Trail: records.Ledger, Log: log, Ready: records.DB.Ping, Close: closeAll}, setup(c, sources))
-	return &Deployment{g, records, c, engine}, nil
+	d := &Deployment{Records: records, first: c, engine: engine, log: log}
+	d.current.Store(started)
+	d.Gateway = gateway.New(gateway.Config{Cases: records.Cases, Trail: records.Ledger, Log: log, Ready: records.DB.Ping, Close: closeAll}, started.setup())
+	return d, nil
 }
 
-// Close waits for running calls, and closes the sources and then the records.
-func (d *Deployment) Close() error { return d.Gateway.Close() }
+// Works returns the sources, suppliers and targets in service, which stay open
+// until release is called, whatever is reloaded. A closed deployment has none.
+func (d *Deployment) Works() (works *build.Works, release func()) {
+	for {
+		g := d.current.Load()
+		if g.hold() {
+			return &g.works, sync.OnceFunc(func() {
+				if err := g.release(); err != nil {
+					d.log.Error("closing a replaced configuration", "cause", err)
+				}
+			})
+		}
+		if g == d.current.Load() {
+			return &build.Works{Suppliers: g.works.Suppliers}, func() {}
+		}
+	}
+}
+
+// Close stops any builds, waits for running calls, and closes the sources and then the records.
+func (d *Deployment) Close() error {
+	var err error
+	if d.TestData != nil {
+		err = d.TestData.Close()
+	}
+	return errors.Join(err, d.Gateway.Close())
+}
 
 // Reload starts the sources of a changed configuration beside the running ones,
-// and then switches to them. After an error the running ones go on.
+// and then switches to them. Running builds keep what they began with, and
+// are not waited for. After an error the running ones go on.
 func (d *Deployment) Reload(ctx context.Context, c *config.Config) error {
 	for _, fixed := range []struct {
 		key  string
@@ -93,22 +144,15 @@ func (d *Deployment) Reload(ctx context.Context, c *config.Config) error {
 			return c.Errorf([]string{fixed.key}, "a change here needs a restart")
 		}
 	}
-	sources, err := StartSources(ctx, c, d.engine)
+	if d.TestData != nil {
+		if err := prepareScratch(c); err != nil {
+			return err
+		}
+	}
+	started, err := startGeneration(ctx, c, d.engine)
 	if err != nil {
 		return err
 	}
-	return d.Replace(setup(c, sources))
-}
-
-func setup(c *config.Config, sources []*source.Source) gateway.Setup {
-	s := gateway.Setup{
-		Sources: sources,
-		Policy:  c.Policy.Access(),
-		Limits:  gateway.Limits(c.Limits),
-		View:    privacy.View{Region: string(c.Region), WithholdInstructions: c.Policy.OnInstruction == config.Withhold},
-	}
-	for _, tool := range c.Tools {
-		s.Tools = append(s.Tools, string(tool))
-	}
-	return s
+	d.current.Store(started)
+	return d.Replace(started.setup())
 }

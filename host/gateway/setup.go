@@ -16,8 +16,10 @@ import (
 
 // Setup is the part of a Gateway that a reload replaces.
 type Setup struct {
-	// Sources are in configured order. The Gateway closes them.
+	// Sources are in configured order. The Gateway closes them, unless there is a Release.
 	Sources []*source.Source
+	// Release is called when no call uses the sources any more.
+	Release func() error
 	Policy  access.Policy
 	Limits  Limits
 	// Tools names those that are offered beside the two that always are.
@@ -117,6 +119,9 @@ func (g *Gateway) Replace(setup Setup) error {
 	old.retired = true
 	old.inUse.Unlock()
 
+	if old.Release != nil {
+		return old.Release()
+	}
 	var errs []error
 	for _, s := range old.Sources {
 		errs = append(errs, s.Close())

@@ -51,9 +51,13 @@ func Write(ctx context.Context, out io.Writer, engine *sandbox.Engine, reference
 	}
 	r := report{description: description}
 	r.summary(module, len(wasm))
-	r.source(reference, module.Digest())
-	r.grants()
-	r.fields()
+	if len(description.Scenarios) > 0 || len(description.Tables) > 0 {
+		r.generator(reference, module.Digest())
+	} else {
+		r.source(reference, module.Digest())
+		r.grants()
+		r.fields()
+	}
 	_, err = io.WriteString(out, r.String())
 	return err
 }
@@ -107,25 +111,33 @@ func scalar(text string) string {
 	return Escape(strconv.Quote(text), math.MaxInt)
 }
 
-func (r *report) source(reference, digest string) {
-	name := "source"
+// name returns the plugin's own, if a configuration takes it.
+func (r *report) name(otherwise string) string {
 	if sourceName.MatchString(r.description.Name) {
-		name = r.description.Name
+		return scalar(r.description.Name)
 	}
-	r.line("\nsources:\n  %s:", scalar(name))
+	return otherwise
+}
+
+func (r *report) source(reference, digest string) {
+	r.line("\nsources:\n  %s:", r.name("source"))
 	r.line(`    entity: ""  # the type of subject, such as CUSTOMER`)
+	r.plugin("    ", reference, digest)
+}
+
+func (r *report) plugin(indent, reference, digest string) {
 	switch {
 	case slices.Contains(catalogue.Bundled(), reference):
-		r.line("    plugin: %s", reference) // a pin would break at the next upgrade
+		r.line("%splugin: %s", indent, reference) // a pin would break at the next upgrade
 		return
 	case catalogue.IsRemote(reference):
-		r.line("    plugin: %s", scalar(reference))
+		r.line("%splugin: %s", indent, scalar(reference))
 	case strings.HasSuffix(reference, ".wasm"):
-		r.line("    plugin: %s  # relative to the configuration file", scalar(reference))
+		r.line("%splugin: %s  # relative to the configuration file", indent, scalar(reference))
 	default:
-		r.line(`    plugin: ""  # the file's path, once its name ends in .wasm`)
+		r.line(`%splugin: ""  # the file's path, once its name ends in .wasm`, indent)
 	}
-	r.line("    sha256: %s", digest)
+	r.line("%ssha256: %s", indent, digest)
 }
 
 func (r *report) grants() {

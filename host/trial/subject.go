@@ -40,7 +40,7 @@ func (t *trial) sample(ctx context.Context) (s sample, err error) {
 
 // askGateway starts the whole configuration, since other sources bear on what is released of this one.
 func (t *trial) askGateway(ctx context.Context) (s sample, err error) {
-	d, err := deployment.Open(ctx, t.config, t.log)
+	d, err := deployment.OpenGateway(ctx, t.config, t.log)
 	if err != nil {
 		return s, err
 	}

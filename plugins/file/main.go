@@ -1,4 +1,4 @@
-// File reads a subject's records from CSV, TSV, JSON and JSON Lines files.
+// File reads a subject's records, or a catalogue's tables, from CSV, TSV, JSON and JSON Lines files.
 package main
 
 import (
@@ -44,13 +44,9 @@ func (p *plugin) Fetch(request *sdk.Request) (sdk.Encoded, error) {
 
 // Search returns records that hold the key alone.
 func (p *plugin) Search(request *sdk.SearchRequest) (sdk.Encoded, error) {
-	granted, err := sdk.Files()
+	files, err := grantedFiles()
 	if err != nil {
 		return nil, err
-	}
-	files := make([]format.File, len(granted))
-	for i, file := range granted {
-		files[i] = format.File{Name: file.Name, Content: file}
 	}
 	keys, cursor, err := p.settings.Search(files, abi.SearchRequest(*request))
 	if err != nil {
@@ -61,6 +57,23 @@ func (p *plugin) Search(request *sdk.SearchRequest) (sdk.Encoded, error) {
 		found.Records = append(found.Records, map[string]string{p.settings.Key: key})
 	}
 	return found.Encode()
+}
+
+func (p *plugin) Scan(request *sdk.ScanRequest) (sdk.Encoded, error) {
+	files, err := grantedFiles()
+	if err != nil {
+		return nil, err
+	}
+	return p.settings.Scan(files, abi.ScanRequest(*request))
+}
+
+func grantedFiles() ([]format.File, error) {
+	granted, err := sdk.Files()
+	files := make([]format.File, len(granted))
+	for i, file := range granted {
+		files[i] = format.File{Name: file.Name, Content: file}
+	}
+	return files, err
 }
 
 func init() {

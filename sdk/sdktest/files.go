@@ -85,6 +85,9 @@ func (g *filesGrant) records() []byte {
 }
 
 func (g *filesGrant) index() error {
+	if g.asked.scan != nil {
+		return nil
+	}
 	for number, file := range g.files {
 		found, err := file.find(number, g.asked.ID)
 		if errors.Is(err, errUnsupported) {

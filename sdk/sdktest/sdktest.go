@@ -47,6 +47,8 @@ type Source struct {
 	SQL map[string]Statement
 	// SQLSearches holds its searches.
 	SQLSearches map[string]Query
+	// SQLScans holds the rows of its scans.
+	SQLScans map[string][]Row
 	// HTTP is the http grant's API. It gets requests with {id} filled in, and
 	// Params in the query. Any origin, path and method is allowed, and
 	// redirects are not followed.
@@ -77,7 +79,7 @@ func Fetch[R any](source Source, id string) (sdk.List[R], error) {
 func Search[R any](source Source, name string, arguments ...abi.Argument) (sdk.List[R], error) {
 	asked := abi.SearchRequest{Entity: cmp.Or(source.Entity, defaultEntity), Search: name, Arguments: arguments, Limit: cmp.Or(source.Limit, defaultLimit)}
 	var list sdk.List[R]
-	err := source.use(call{abi.FetchRequest{Limit: asked.Limit}, &asked}, func(given grants) error {
+	err := source.use(call{FetchRequest: abi.FetchRequest{Limit: asked.Limit}, search: &asked}, func(given grants) error {
 		for {
 			request, _ := json.Marshal(asked) // strings and numbers always encode
 			var step abi.Found[R]
@@ -97,8 +99,9 @@ func Search[R any](source Source, name string, arguments ...abi.Argument) (sdk.L
 // call is what the host knows of the operation that is running.
 type call struct {
 	abi.FetchRequest
-	// search is nil in a fetch.
+	// search and scan are nil in any other operation.
 	search *abi.SearchRequest
+	scan   *sdk.ScanRequest
 }
 
 // ask runs an operation that replies with records, and decodes them.
@@ -134,10 +137,13 @@ func (s Source) use(asked call, ask func(grants) error) error {
 	}
 
 	given := grants{}
-	if s.SQL != nil || s.SQLSearches != nil {
+	if asked.scan != nil && s.SQLScans != nil {
+		rows, known := s.SQLScans[asked.scan.Table]
+		given[abi.GrantSQL] = (&sqlScan{table: asked.scan.Table, rows: rows, known: known, size: asked.scan.Limit}).use
+	} else if asked.scan == nil && (s.SQL != nil || s.SQLSearches != nil) {
 		given[abi.GrantSQL] = sqlGrant{s.SQL, s.SQLSearches, asked}.use
 	}
-	if s.HTTP != nil {
+	if s.HTTP != nil && asked.scan == nil {
 		given[abi.GrantHTTP] = httpGrant{s.HTTP, s.HTTPSearches, asked}.use
 	}
 	files := &filesGrant{files: s.Files, asked: asked}

@@ -7,6 +7,8 @@ import (
 	"os"
 )
 
+const prefix = "scrim-scratch-"
+
 // File is a temporary file that only its owner can read. Where the system
 // allows, it has no name, so that not even a crash leaves it behind.
 type File struct {
@@ -16,7 +18,7 @@ type File struct {
 
 // Create makes a file in folder, or in the system's temporary folder if that is "".
 func Create(folder string) (*File, error) {
-	file, err := os.CreateTemp(folder, "scrim-scratch-")
+	file, err := os.CreateTemp(folder, prefix)
 	if err != nil {
 		return nil, fmt.Errorf("making a scratch file: %w", err)
 	}

@@ -31,6 +31,8 @@ type Settings struct {
 	Multiline bool `json:"multiline"`
 	// Searches has, for each search, the conditions that a record must all meet.
 	Searches map[string][]Condition `json:"searches"`
+	// Scans has, for each of a catalogue's tables, the name of the granted file that holds it.
+	Scans map[string]string `json:"scans"`
 
 	// indexed says that the files are known to be valid, which saves checking their JSON.
 	indexed bool
@@ -44,11 +46,15 @@ func Of(name string) string {
 	return formats[strings.ToLower(strings.TrimPrefix(path.Ext(name), "."))]
 }
 
-// Check refuses settings with which no file can be indexed.
+var errNoKey = badSetting("key", "name the column or member that holds the subject's id")
+
+// Check refuses settings with which no file can be indexed or scanned.
 func (s Settings) Check() error {
 	switch {
-	case s.Key == "":
-		return badSetting("key", "name the column or member that holds the subject's id")
+	case s.Key == "" && len(s.Scans) == 0:
+		return errNoKey
+	case len(s.Scans) > 0 && (s.Key != "" || len(s.Searches) > 0):
+		return badSetting("scans", "a catalogue has scans, and a source has a key and searches")
 	case s.Format != "" && formats[strings.ToLower(s.Format)] == "":
 		return badSetting("format", "use csv, tsv, json or jsonl")
 	case s.Separator != "" && (len(s.Separator) > 1 || !strings.Contains(separators, s.Separator)):

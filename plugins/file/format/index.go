@@ -25,6 +25,9 @@ type progress struct {
 
 // Index returns the page of a file's index that follows cursor.
 func (s Settings) Index(name string, content io.ReaderAt, cursor []byte) (*abi.IndexPage, error) {
+	if s.Key == "" {
+		return nil, errNoKey
+	}
 	return s.index(name, content, cursor, pageSize)
 }
 
@@ -56,8 +59,8 @@ func (s Settings) index(name string, content io.ReaderAt, cursor []byte, size in
 	return page, err
 }
 
-// walk visits the records with a key in the next size bytes of a file, for as
-// long as visit wants more, and moves at past them.
+// walk visits the records in the next size bytes of a file, but for those that
+// lack the key, for as long as visit wants more, and moves at past them.
 func (s Settings) walk(name string, content io.ReaderAt, at *progress, size int, visit func(reader, *input, record) (more bool, _ error)) (ended bool, _ error) {
 	from := at.Position.Offset
 	in := &input{source: io.NewSectionReader(content, from, math.MaxInt64), chunk: min(size, chunkSize), start: at.Position}
@@ -70,7 +73,7 @@ func (s Settings) walk(name string, content io.ReaderAt, at *progress, size int,
 		if errors.Is(err, io.EOF) {
 			return true, nil
 		}
-		if err == nil && len(found.key) > 0 {
+		if err == nil && (len(found.key) > 0 || s.Key == "" && found.text != nil) {
 			more, err = visit(file, in, found)
 		}
 		if err != nil {

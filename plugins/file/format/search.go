@@ -11,14 +11,14 @@ import (
 // stepSize is how much of a file one call of a search reads, which keeps the call within a plugin's limits.
 const stepSize = 2 << 20
 
-// File is a file to search, which has been indexed without fault.
+// File is a file to scan, or one to search that has been indexed without fault.
 type File struct {
 	Name    string
 	Content io.ReaderAt
 }
 
-// scan is all that one step of a search hands to the next.
-type scan struct {
+// step is all that one step of a search hands to the next.
+type step struct {
 	File int
 	At   progress
 	// Met says of each test whether a record has had its field. It is nil until there has been a record.
@@ -48,7 +48,7 @@ func (s Settings) search(files []File, asked abi.SearchRequest, size int) (keys 
 	}
 	f := filter{tests: tests, limit: asked.Limit, seen: map[string]bool{}}
 	if asked.Cursor != "" {
-		if err := json.Unmarshal([]byte(asked.Cursor), &f.scan); err != nil {
+		if err := json.Unmarshal([]byte(asked.Cursor), &f.step); err != nil {
 			return nil, "", err
 		}
 	}
@@ -62,7 +62,7 @@ func (s Settings) search(files []File, asked abi.SearchRequest, size int) (keys 
 		f.File, f.At = f.File+1, progress{}
 	}
 	if f.File < len(files) {
-		encoded, err := json.Marshal(f.scan)
+		encoded, err := json.Marshal(f.step)
 		return f.keys, string(encoded), err
 	}
 	if unmet := slices.Index(f.Met, false); unmet >= 0 {
@@ -75,7 +75,7 @@ func errNoField(name string) error { return badSetting(name, "no column or membe
 
 // filter gathers the keys of the records that pass its tests.
 type filter struct {
-	scan
+	step
 	tests []test
 	// finders has one for each test.
 	finders []finder
