@@ -11,9 +11,15 @@ import (
 // beside the checkout. Without it the test is skipped, except in CI, where it fails.
 func Data(tb testing.TB, name string) string {
 	tb.Helper()
-	path := filepath.Join(Root(), "..", "shared", "data", name)
+	return Shared(tb, "data/"+name)
+}
+
+// Shared is Data for anything else that is kept in ../shared.
+func Shared(tb testing.TB, name string) string {
+	tb.Helper()
+	path := filepath.Join(Root(), "..", "shared", name)
 	if _, err := os.Stat(path); err != nil {
-		skip(tb, "the data set "+name+" is not in ../shared/data")
+		skip(tb, name+" is not in ../shared")
 	}
 	return path
 }
