@@ -13,8 +13,11 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
+	"example.com/scrim/host/config"
+	"example.com/scrim/host/grant"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
+	"example.com/scrim/host/provision/target/ddl"
 )
 
 const sqliteFile = "data.sqlite"
@@ -24,6 +27,27 @@ var sqliteFiles = []string{sqliteFile, sqliteFile + "-journal", sqliteFile + "-w
 
 type sqliteTarget struct {
 	folder
+	// script is nil if the tables follow the data.
+	script *ddl.Script
+}
+
+func openSQLite(c *config.Target, site grant.Site) (_ Target, err error) {
+	t := &sqliteTarget{folder: folder{site.Path(c.SQLite), c.Tenant}}
+	if c.DDL == "" {
+		return t, nil
+	}
+	if t.script, err = ddl.Read(site.Path(c.DDL), ddl.SQLite); err != nil {
+		return nil, err
+	}
+	trial, err := sqlite3.Open(":memory:")
+	if err != nil {
+		return nil, err
+	}
+	defer trial.Close()
+	if err := runSQLiteScript(trial, t.script); err != nil {
+		return nil, err
+	}
+	return t, nil
 }
 
 func (*sqliteTarget) Kind() contract.TargetKind { return contract.SQLite }

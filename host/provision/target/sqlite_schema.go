@@ -2,12 +2,14 @@ package target
 
 import (
 	"context"
+	"errors"
 	"strconv"
 	"strings"
 
 	"github.com/ncruces/go-sqlite3"
 
 	"example.com/scrim/host/provision/dataset"
+	"example.com/scrim/host/provision/target/ddl"
 )
 
 var sqliteTyping = typing{
@@ -35,6 +37,9 @@ func survivesNumeric(text string) bool {
 
 // define creates the tables.
 func (t *sqliteTarget) define(ctx context.Context, db *sqlite3.Conn, tables []dataset.Table) error {
+	if t.script != nil {
+		return runSQLiteScript(db, t.script)
+	}
 	statements, err := sqliteTyping.derive(ctx, tables, true)
 	if err != nil {
 		return err
@@ -45,6 +50,54 @@ func (t *sqliteTarget) define(ctx context.Context, db *sqlite3.Conn, tables []da
 		}
 	}
 	return nil
+}
+
+var errNotOneStatement = errors.New("SQLite takes this for more or less than one statement")
+
+// runSQLiteScript runs each statement under an authoriser that lets it change the schema and nothing else.
+func runSQLiteScript(db *sqlite3.Conn, script *ddl.Script) error {
+	for _, statement := range script.Statements {
+		if err := db.SetAuthorizer(new(schemaOnly).authorise); err != nil {
+			return err
+		}
+		stmt, tail, err := db.Prepare(statement.SQL)
+		if err == nil && (stmt == nil || tail != "") {
+			err = errNotOneStatement
+		}
+		if err == nil {
+			err = stmt.Exec()
+		}
+		if stmt.Close(); err != nil {
+			return script.At(statement.Line, err)
+		}
+	}
+	return db.SetAuthorizer(nil)
+}
+
+// schemaOnly authorises one statement.
+type schemaOnly struct {
+	// reworking says that it is an ALTER or a DROP, which SQLite carries out with queries of its own.
+	reworking bool
+}
+
+func (s *schemaOnly) authorise(action sqlite3.AuthorizerActionCode, name, _, _, _ string) sqlite3.AuthorizerReturnCode {
+	allowed := false
+	switch action {
+	case sqlite3.AUTH_CREATE_TABLE, sqlite3.AUTH_CREATE_INDEX, sqlite3.AUTH_CREATE_VIEW, sqlite3.AUTH_CREATE_TRIGGER,
+		sqlite3.AUTH_REINDEX, sqlite3.AUTH_READ, sqlite3.AUTH_FUNCTION:
+		allowed = true
+	case sqlite3.AUTH_ALTER_TABLE, sqlite3.AUTH_DROP_TABLE, sqlite3.AUTH_DROP_INDEX, sqlite3.AUTH_DROP_VIEW, sqlite3.AUTH_DROP_TRIGGER:
+		allowed, s.reworking = true, true
+	case sqlite3.AUTH_INSERT, sqlite3.AUTH_UPDATE, sqlite3.AUTH_DELETE:
+		allowed = s.reworking || name == "sqlite_master"
+	case sqlite3.AUTH_SELECT, sqlite3.AUTH_RECURSIVE, sqlite3.AUTH_PRAGMA:
+		allowed = s.reworking
+	default:
+	}
+	if allowed {
+		return sqlite3.AUTH_OK
+	}
+	return sqlite3.AUTH_DENY
 }
 
 // affinity is what SQLite converts a column's values to, where it can.

@@ -16,6 +16,7 @@ import (
 	"example.com/scrim/host/grant"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
+	"example.com/scrim/host/provision/target/ddl"
 )
 
 // Target holds any number of places. It is safe for concurrent use.
@@ -41,11 +42,33 @@ type Target interface {
 // Open reads and checks a target's DDL and DSN. It connects to nothing and creates nothing.
 func Open(c *config.Target, site grant.Site) (Target, error) {
 	switch {
-	case c.SQLite != "" && c.DDL == "":
-		return &sqliteTarget{folder: folder{site.Path(c.SQLite), c.Tenant}}, nil
-	default:
-		return nil, errors.New("this kind of target cannot be opened")
+	case c.SQLite != "":
+		return openSQLite(c, site)
+	case c.Postgres.IsSet():
+		return openPostgres(c, site)
+	case c.DDL != "":
+		return nil, errors.New("ddl: only a sqlite or postgres target has one")
+	case c.CSV != "":
+		return &flatTarget{folder{site.Path(c.CSV), c.Tenant}, csvFormat}, nil
+	case c.JSONLines != "":
+		return &flatTarget{folder{site.Path(c.JSONLines), c.Tenant}, jsonLinesFormat}, nil
 	}
+	return nil, errors.New("give one of sqlite, csv, jsonl and postgres")
+}
+
+// Summary counts what a target's DDL runs and skips, if it has one.
+func Summary(t Target) (ddl.Summary, bool) {
+	var script *ddl.Script
+	switch t := t.(type) {
+	case *sqliteTarget:
+		script = t.script
+	case *postgresTarget:
+		script = t.script
+	}
+	if script == nil {
+		return ddl.Summary{}, false
+	}
+	return script.Summary, true
 }
 
 // NewPlace returns a random name for one request's folder, or schema and role.

@@ -1,0 +1,226 @@
+package target
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"net"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"golang.org/x/sync/semaphore"
+
+	"example.com/scrim/host/config"
+	"example.com/scrim/host/grant"
+	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/host/provision/target/ddl"
+)
+
+// postgresTarget gives each place a role and a schema of that name. It keeps no connection open.
+type postgresTarget struct {
+	tenant, address string
+	admin           *pgconn.Config
+	// script is nil if the tables follow the data.
+	script *ddl.Script
+	// turns keeps a burst of requests from taking the server's connections.
+	turns *semaphore.Weighted
+}
+
+const (
+	adminConnections = 4
+	connectTimeout   = 30 * time.Second
+)
+
+func openPostgres(c *config.Target, site grant.Site) (Target, error) {
+	dsn, err := c.Postgres.Resolve(site.Dir)
+	if err != nil {
+		return nil, fmt.Errorf("postgres: %w", err)
+	}
+	admin, err := pgconn.ParseConfig(strings.TrimSpace(dsn))
+	if err != nil {
+		return nil, errors.New("postgres: it is not a PostgreSQL DSN, or a file that it names cannot be read; " +
+			"write postgres://USER:PASSWORD@HOST/DATABASE, with any of @ : / ? # % in the password percent-encoded")
+	}
+	if site.LocalOnly && slices.ContainsFunc(hostsOf(admin), func(h *pgconn.FallbackConfig) bool { return !isSocket(h) && !grant.IsLoopback(h.Host) }) {
+		return nil, errors.New("postgres: in development mode the database must be on loopback or a Unix socket; use mode: production for any other")
+	}
+	if _, _, err := net.SplitHostPort(c.Address); c.Address != "" && err != nil {
+		return nil, errors.New("address: write HOST:PORT")
+	}
+	admin.Database = cmp.Or(admin.Database, admin.User)
+	admin.ConnectTimeout = cmp.Or(admin.ConnectTimeout, connectTimeout)
+	t := &postgresTarget{tenant: c.Tenant, address: c.Address, admin: admin, turns: semaphore.NewWeighted(adminConnections)}
+	if c.DDL != "" {
+		if t.script, err = ddl.Read(site.Path(c.DDL), ddl.Postgres); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+func hostsOf(c *pgconn.Config) []*pgconn.FallbackConfig {
+	return append([]*pgconn.FallbackConfig{{Host: c.Host, Port: c.Port, TLSConfig: c.TLSConfig}}, c.Fallbacks...)
+}
+
+func isSocket(host *pgconn.FallbackConfig) bool {
+	network, _ := pgconn.NetworkAddress(host.Host, host.Port)
+	return network == "unix"
+}
+
+func (*postgresTarget) Kind() contract.TargetKind { return contract.Postgres }
+func (t *postgresTarget) Tenant() string          { return t.tenant }
+func (*postgresTarget) Close() error              { return nil }
+
+func (*postgresTarget) Download(context.Context, string, io.Writer) error {
+	return errors.New("a PostgreSQL schema is connected to, not downloaded")
+}
+
+func (t *postgresTarget) URL(place, password string) string {
+	u := url.URL{Scheme: "postgres", User: url.UserPassword(place, password), Host: t.address, Path: "/" + t.admin.Database}
+	hosts, port, query := hostsOf(t.admin), strconv.Itoa(int(t.admin.Port)), url.Values{}
+	switch {
+	case !isSocket(hosts[0]):
+		u.Host = cmp.Or(u.Host, net.JoinHostPort(t.admin.Host, port))
+		query.Set("sslmode", tlsMode(hosts))
+	case u.Host == "":
+		query = url.Values{"host": {t.admin.Host}, "port": {port}}
+	}
+	// To libpq, a plus sign is not a space.
+	u.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
+	return u.String()
+}
+
+// tlsMode recovers the sslmode that gave these attempts, wherever it was set.
+func tlsMode(attempts []*pgconn.FallbackConfig) string {
+	first := attempts[0].TLSConfig
+	both := slices.ContainsFunc(attempts, func(a *pgconn.FallbackConfig) bool { return !isSocket(a) && (a.TLSConfig == nil) != (first == nil) })
+	switch {
+	case first == nil && both:
+		return "allow"
+	case first == nil:
+		return "disable"
+	case both:
+		return "prefer"
+	case !first.InsecureSkipVerify:
+		return "verify-full"
+	case first.VerifyPeerCertificate != nil:
+		return "verify-ca"
+	}
+	return "require"
+}
+
+// session is a connection whose settings make values read and print the same on any server.
+type session struct{ *pgconn.PgConn }
+
+func connect(ctx context.Context, c *pgconn.Config, searchPath string) (session, error) {
+	c = c.Copy()
+	maps.Copy(c.RuntimeParams, map[string]string{
+		"application_name": "scrim", "client_encoding": "UTF8", "standard_conforming_strings": "on", "search_path": searchPath,
+		"timezone": "UTC", "datestyle": "ISO, YMD", "extra_float_digits": "3", "row_security": "off", "jit": "off",
+	})
+	conn, err := pgconn.ConnectConfig(ctx, c)
+	if err == nil {
+		return session{conn}, nil
+	}
+	// The driver's text quotes the DSN's host, user and database, and so does the server's.
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		cause := cmp.Or(loginRefusals[refusal.Code], "see the server's log")
+		return session{}, fmt.Errorf("PostgreSQL refused the connection: %s (SQLSTATE %s)", cause, refusal.Code)
+	}
+	return session{}, cmp.Or(ctx.Err(), errUnreachable)
+}
+
+var loginRefusals = map[string]string{
+	"28P01": "the password is wrong", "28000": "pg_hba.conf does not let the role in", "3D000": "there is no such database",
+	"42501": "the role lacks CONNECT on the database", "53300": "it has too many already",
+}
+
+var errUnreachable = errors.New("PostgreSQL cannot be reached, or the connection broke; check its address and TLS settings")
+
+func (s session) close() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_ = s.Close(ctx)
+}
+
+// query runs one statement and returns its rows as text. The protocol refuses a text that holds two.
+func (s session) query(ctx context.Context, sql string, arguments ...string) ([][]string, error) {
+	var values [][]byte
+	for _, argument := range arguments {
+		values = append(values, []byte(argument))
+	}
+	result := s.ExecParams(ctx, sql, values, nil, nil, nil).Read()
+	rows := make([][]string, len(result.Rows))
+	for i, row := range result.Rows {
+		for _, value := range row {
+			rows[i] = append(rows[i], string(value))
+		}
+	}
+	return rows, withoutAddress(ctx, result.Err)
+}
+
+// withoutAddress replaces the network's errors, which name the server.
+func withoutAddress(ctx context.Context, err error) error {
+	if _, refused := errors.AsType[*pgconn.PgError](err); err == nil || refused {
+		return err
+	}
+	return cmp.Or(ctx.Err(), errUnreachable)
+}
+
+// run runs statements in order, until one fails.
+func (s session) run(ctx context.Context, statements ...string) error {
+	for _, sql := range statements {
+		if _, err := s.query(ctx, sql); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// column returns the first column of a query's rows.
+func (s session) column(ctx context.Context, sql string, arguments ...string) (values []string, err error) {
+	rows, err := s.query(ctx, sql, arguments...)
+	for _, row := range rows {
+		values = append(values, row[0])
+	}
+	return values, err
+}
+
+// races are the SQLSTATEs of losing to another session's change of the catalogue:
+// a row updated at the same time, a deadlock, and a role that has just gone.
+var races = []string{"XX000", "40P01", "42704"}
+
+// administer does work as the administrator, and starts again if it loses a race.
+func (t *postgresTarget) administer(ctx context.Context, place string, work func(session) error) error {
+	if !placeName.MatchString(place) {
+		return errBadPlace
+	}
+	if err := t.turns.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer t.turns.Release(1)
+	s, err := connect(ctx, t.admin, "pg_catalog")
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	const attempts = 30
+	for attempt := 1; ; attempt++ {
+		err := work(s)
+		if refusal, ok := errors.AsType[*pgconn.PgError](err); !ok || !slices.Contains(races, refusal.Code) || attempt == attempts {
+			return err
+		}
+		if err := s.run(ctx, "ROLLBACK"); err != nil {
+			return err
+		}
+		time.Sleep(rand.N(time.Duration(attempt) * 10 * time.Millisecond))
+	}
+}

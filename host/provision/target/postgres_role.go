@@ -1,0 +1,216 @@
+package target
+
+import (
+	"cmp"
+	"context"
+	"crypto/hmac"
+	"crypto/pbkdf2"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// roleMark is the comment on a role that Scrim made. A holder can change its schema's comment and name, but not this.
+const roleMark = "Scrim test data lease"
+
+var (
+	errAdminRights = errors.New("the DSN's role needs CREATEROLE, INHERIT, and CREATE on the database")
+	errNoConnect   = errors.New("a lease's role could not connect; grant the DSN's role CONNECT on the database WITH GRANT OPTION")
+)
+
+// createRole makes a place's role, its mark and its schema, all or none.
+func (t *postgresTarget) createRole(ctx context.Context, s session, place, password string) error {
+	role := quote(place)
+	secret, err := scramVerifier(password)
+	if err != nil {
+		return err
+	}
+	err = s.run(ctx, "BEGIN",
+		"CREATE ROLE "+role+" LOGIN NOINHERIT PASSWORD '"+secret+"'",
+		"COMMENT ON ROLE "+role+" IS '"+roleMark+"'",
+		"GRANT "+role+" TO CURRENT_USER",
+		"CREATE SCHEMA "+role+" AUTHORIZATION "+role,
+		"ALTER ROLE "+role+" SET search_path = "+searchPath(place))
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		switch refusal.Code {
+		case "42710", "42P06", "23505":
+			return errTaken
+		case "42501":
+			return errAdminRights
+		}
+	}
+	if err != nil {
+		return err
+	}
+	// Without the role's rights, the administrator could never remove it.
+	if inherits, err := s.holds(ctx, "pg_has_role($1::name, 'USAGE')", place); !inherits {
+		return cmp.Or(err, errAdminRights)
+	}
+	if err := t.letConnect(ctx, s, place); err != nil {
+		return err
+	}
+	if err := checkConfined(ctx, s, place); err != nil {
+		return err
+	}
+	return s.run(ctx, "COMMIT")
+}
+
+// searchPath ends with public so that the types and functions of extensions are found.
+func searchPath(place string) string { return quote(place) + ", public" }
+
+func (s session) holds(ctx context.Context, condition, place string) (bool, error) {
+	rows, err := s.query(ctx, "SELECT WHERE "+condition, place)
+	return err == nil && len(rows) > 0, err
+}
+
+func (s session) isMarked(ctx context.Context, place string) (bool, error) {
+	return s.holds(ctx, "EXISTS (SELECT FROM pg_roles WHERE rolname = $1 AND shobj_description(oid, 'pg_authid') = '"+roleMark+"')", place)
+}
+
+// letConnect serves a database from which PUBLIC is shut out.
+func (t *postgresTarget) letConnect(ctx context.Context, s session, place string) error {
+	const connects = "has_database_privilege($1::name, current_database(), 'CONNECT')"
+	if ok, err := s.holds(ctx, connects, place); ok || err != nil {
+		return err
+	}
+	if err := s.run(ctx, "GRANT CONNECT ON DATABASE "+quote(t.admin.Database)+" TO "+quote(place)); err != nil {
+		return err
+	}
+	// A grant without the right to make it is only a warning.
+	if ok, err := s.holds(ctx, connects, place); !ok {
+		return cmp.Or(err, errNoConnect)
+	}
+	return nil
+}
+
+// reachable lists the statements that would take away what a role can reach. Other leases'
+// schemas are left out: what a holder chooses to share must not stop everyone's builds.
+const reachable = `WITH others AS (
+	SELECT oid, nspname, has_schema_privilege($1::name, oid, 'USAGE') AS usable FROM pg_namespace
+	WHERE nspname !~ '^pg_' AND nspname <> 'information_schema' AND shobj_description(nspowner, 'pg_authid') IS DISTINCT FROM '` + roleMark + `')
+SELECT format('REVOKE CREATE ON DATABASE %I FROM PUBLIC', current_database()) WHERE has_database_privilege($1::name, current_database(), 'CREATE')
+UNION ALL SELECT format('REVOKE CREATE ON SCHEMA %I FROM PUBLIC', nspname) FROM others WHERE has_schema_privilege($1::name, oid, 'CREATE')
+UNION ALL SELECT format('REVOKE ALL ON %I.%I FROM PUBLIC', nspname, relname) FROM others AS n JOIN pg_class AS c ON relnamespace = n.oid
+	WHERE CASE WHEN relkind = 'S' THEN has_sequence_privilege($1::name, c.oid, 'USAGE, SELECT, UPDATE')
+		WHEN usable AND relkind IN ('r', 'p', 'v', 'm', 'f') THEN has_table_privilege($1::name, c.oid, 'DELETE, TRUNCATE, TRIGGER')
+			OR has_any_column_privilege($1::name, c.oid, 'SELECT, INSERT, UPDATE, REFERENCES') END
+UNION ALL SELECT format('REVOKE ALL ON ROUTINE %s FROM PUBLIC', p.oid::regprocedure) FROM others AS n JOIN pg_proc AS p ON pronamespace = n.oid
+	WHERE usable AND prosecdef AND has_function_privilege($1::name, p.oid, 'EXECUTE')
+UNION ALL SELECT format('REVOKE ALL ON FOREIGN SERVER %I FROM PUBLIC', srvname) FROM pg_foreign_server WHERE has_server_privilege($1::name, oid, 'USAGE')
+UNION ALL SELECT format('REVOKE ALL ON LARGE OBJECT %s FROM PUBLIC', oid) FROM pg_largeobject_metadata
+	WHERE EXISTS (SELECT FROM aclexplode(lomacl) WHERE grantee = 0) AND shobj_description(lomowner, 'pg_authid') IS DISTINCT FROM '` + roleMark + `'
+LIMIT 10`
+
+func checkConfined(ctx context.Context, s session, place string) error {
+	remedies, err := s.column(ctx, reachable, place)
+	if err != nil || len(remedies) == 0 {
+		return err
+	}
+	return fmt.Errorf("a lease's role could reach more than its own schema; use a database that holds nothing else, or run: %s", strings.Join(remedies, "; "))
+}
+
+func (t *postgresTarget) Admit(ctx context.Context, place, password string, until time.Time) error {
+	secret, err := scramVerifier(password)
+	if err != nil {
+		return err
+	}
+	return t.administer(ctx, place, func(s session) error {
+		if marked, err := s.isMarked(ctx, place); !marked {
+			return cmp.Or(err, errNoPlace)
+		}
+		if err := checkConfined(ctx, s, place); err != nil {
+			return err
+		}
+		return s.run(ctx, fmt.Sprintf("ALTER ROLE %s LOGIN PASSWORD '%s' VALID UNTIL '%s'", quote(place), secret, until.UTC().Format(time.RFC3339Nano)))
+	})
+}
+
+// scramVerifier is what the server keeps of a password (RFC 5802), so the password is in no statement that it could log.
+func scramVerifier(password string) (string, error) {
+	// Clients normalise anything else before they use it.
+	if password == "" || strings.ContainsFunc(password, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return "", errors.New("a lease's password must be printable ASCII")
+	}
+	const iterations = 4096
+	salt := make([]byte, 16)
+	rand.Read(salt)
+	salted, err := pbkdf2.Key(sha256.New, password, salt, iterations, sha256.Size)
+	if err != nil {
+		return "", err
+	}
+	key := func(purpose string) []byte {
+		mac := hmac.New(sha256.New, salted)
+		mac.Write([]byte(purpose))
+		return mac.Sum(nil)
+	}
+	stored, encode := sha256.Sum256(key("Client Key")), base64.StdEncoding.EncodeToString
+	return fmt.Sprintf("SCRAM-SHA-256$%d:%s$%s:%s", iterations, encode(salt), encode(stored[:]), encode(key("Server Key"))), nil
+}
+
+func shutOut(ctx context.Context, s session, place string) error {
+	return s.run(ctx, "ALTER ROLE "+quote(place)+" NOLOGIN PASSWORD NULL")
+}
+
+func (t *postgresTarget) Remove(ctx context.Context, place string) error {
+	return t.administer(ctx, place, func(s session) error {
+		if marked, err := s.isMarked(ctx, place); !marked {
+			return err
+		}
+		if err := shutOut(ctx, s, place); err != nil {
+			return err
+		}
+		if err := endSessions(ctx, s, place); err != nil {
+			return err
+		}
+		if err := dropOwned(ctx, s, place); err != nil {
+			return err
+		}
+		if err := t.dropOwnedElsewhere(ctx, s, place); err != nil {
+			return err
+		}
+		return s.run(ctx, "DROP ROLE "+quote(place))
+	})
+}
+
+func dropOwned(ctx context.Context, s session, place string) error {
+	return s.run(ctx, "DROP OWNED BY "+quote(place)+" CASCADE")
+}
+
+// endSessions returns once the role has none, in any database.
+func endSessions(ctx context.Context, s session, place string) error {
+	for {
+		ended, err := s.query(ctx, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = $1", place)
+		if err != nil || len(ended) == 0 {
+			return err
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+// dropOwnedElsewhere drops what a holder made in the server's other databases, which would keep the role alive.
+func (t *postgresTarget) dropOwnedElsewhere(ctx context.Context, s session, place string) error {
+	databases, err := s.column(ctx, `SELECT DISTINCT datname FROM pg_shdepend JOIN pg_database AS d ON d.oid = dbid
+		WHERE refclassid = 'pg_authid'::regclass AND refobjid = to_regrole($1)`, quote(place))
+	if err != nil {
+		return err
+	}
+	for _, database := range databases {
+		c := t.admin.Copy()
+		c.Database = database
+		other, err := connect(ctx, c, "pg_catalog")
+		if err == nil {
+			err = dropOwned(ctx, other, place)
+			other.close()
+		}
+		if err != nil {
+			return fmt.Errorf("the lease's role owns something in another database: %w", err)
+		}
+	}
+	return nil
+}
