@@ -3,7 +3,7 @@ WASM := $(PLUGINS:%=plugins/wasm/%.wasm)
 GUEST := GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -buildvcs=false -ldflags='-s -w'
 HOST := -trimpath -ldflags='-s -w'
 
-.PHONY: build install demo test eval lint lint-rust bench clean FORCE
+.PHONY: build install demo demo-test-data test eval lint lint-rust bench clean FORCE
 
 build: bin/scrim
 
@@ -12,6 +12,9 @@ install: $(WASM)
 
 demo: build
 	@bin/scrim call --demo get_entity_context entityType=CUSTOMER subjectId=123
+
+demo-test-data: build
+	@examples/test-data/run
 
 # Tests build the binary and the guests, which Go's test cache cannot see.
 test:

@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"example.com/scrim/host/provision/runner"
 )
 
 const (
@@ -38,21 +40,39 @@ type commands struct {
 	Audit      auditCommand      `cmd:"" help:"Verify and export the audit trail."`
 	Key        keyCommand        `cmd:"" help:"Rotate the generated key."`
 	Backup     backupCommand     `cmd:"" help:"Copy the state folder while it is in use."`
+	Testdata   testdataCommand   `cmd:"" help:"Ask for, approve and lease synthetic or masked test data."`
 	Plugin     pluginCommand     `cmd:"" help:"Write, test, inspect and publish plugins."`
 	Schema     schemaCommand     `cmd:"" help:"Print the JSON Schema of the configuration, for editors."`
 	Version    versionCommand    `cmd:"" help:"Print the version."`
 }
 
+// exitStatus ends the process with a status of a command's choosing, and in silence if it has no cause.
+type exitStatus struct {
+	status int
+	cause  error
+}
+
+func (e exitStatus) Error() string { return fmt.Sprint("exit status ", e.status) }
+
 func main() {
-	err := run(os.Args[1:])
-	if err == nil {
-		return
+	exit := exitFor(run(os.Args[1:]))
+	if exit.cause != nil {
+		fmt.Fprintln(os.Stderr, "scrim:", exit.cause)
 	}
-	fmt.Fprintln(os.Stderr, "scrim:", err)
-	if _, ok := errors.AsType[usageError](err); ok {
-		os.Exit(exitUsage)
+	os.Exit(exit.status)
+}
+
+func exitFor(err error) exitStatus {
+	if chosen, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return chosen
 	}
-	os.Exit(exitFailure)
+	switch usage, ok := errors.AsType[usageError](err); {
+	case !ok:
+		return exitStatus{exitFailure, err}
+	case usage.command == testdataRunPath: // whose lower statuses are all the command's that it runs
+		return exitStatus{runner.StatusFailed, err}
+	}
+	return exitStatus{exitUsage, err}
 }
 
 func run(args []string) error {

@@ -22,6 +22,11 @@ func (e usageError) Error() string {
 	return fmt.Sprintf("%s; see `%s --help`", e.problem, e.command)
 }
 
+// misuse is what a flag or an argument says of a value that it refuses. It does not quote the value.
+type misuse string
+
+func (m misuse) Error() string { return string(m) }
+
 // explainUsage rewords an error of kong's, most of which quote an argument.
 func explainUsage(err error, args []string) usageError {
 	usage := usageError{command: "scrim", problem: "the arguments are not valid"}
@@ -36,7 +41,9 @@ func explainUsage(err error, args []string) usageError {
 	text := err.Error()
 	flags := parsed.Flags()
 	refused := slices.IndexFunc(flags, func(flag *kong.Flag) bool { return strings.HasPrefix(text, "--"+flag.Name+": ") })
-	switch {
+	switch problem, explained := errors.AsType[misuse](err); {
+	case explained:
+		usage.problem = string(problem)
 	case refused >= 0:
 		usage.problem = "--" + flags[refused].Name + " " + expectation(flags[refused])
 	case parsed.Error != nil:
@@ -52,7 +59,7 @@ func expectation(flag *kong.Flag) string {
 	switch {
 	case flag.IsBool():
 		return "takes no value"
-	case flag.Target.Type() == reflect.TypeFor[time.Duration]():
+	case flag.Target.Type() == reflect.TypeFor[time.Duration](), flag.Target.Type() == reflect.TypeFor[*time.Duration]():
 		return "takes a duration in s, m or h, such as 90m or 168h"
 	}
 	return "has no value, or one that does not fit"

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+
+	"example.com/scrim/host/provision/client"
+)
+
+type testdataEvidenceCommand struct{ oneRequest }
+
+func (testdataEvidenceCommand) Help() string {
+	return `It prints the certificate, which outlasts the lease. If a check failed, the exit status is 1.
+
+Example:
+
+	scrim testdata evidence 019b7c1e-52a0-7c3e-9f4b-6d1a0e8b2c57 --json > certificate.json`
+}
+
+func (c testdataEvidenceCommand) Run(ctx context.Context, server client.Client) error {
+	evidence, err := server.Evidence(ctx, string(c.ID))
+	if err != nil {
+		return err
+	}
+	certificate := evidence.Certificate
+	summary := [][]string{
+		{"profile", profileRef(certificate.Profile).String()},
+		{"checksum", certificate.Checksum},
+		{"data", string(certificate.Data)},
+		{"issued", timeCell(certificate.Issued)},
+		{"passed", strconv.FormatBool(certificate.Passed)},
+		{"digest", certificate.Digest},
+	}
+	checks, scenarios, tables := [][]string{{"CHECK", "EXAMINED", "FAULTS"}}, [][]string{{"SCENARIO", "COUNT"}}, [][]string{{"TABLE", "ROWS", "DIGEST"}}
+	for _, check := range certificate.Checks {
+		checks = append(checks, []string{string(check.Name), strconv.FormatInt(check.Examined, 10), strconv.FormatInt(check.Faults, 10)})
+	}
+	for _, scenario := range certificate.Scenarios {
+		scenarios = append(scenarios, []string{scenario.Code, strconv.Itoa(scenario.Count)})
+	}
+	for _, table := range certificate.Tables {
+		tables = append(tables, []string{table.Name, strconv.FormatInt(table.Rows, 10), table.Digest})
+	}
+	if err := c.print(evidence, summary, checks, scenarios, tables); err != nil || certificate.Passed {
+		return err
+	}
+	return fmt.Errorf("the data failed a check, so it was not handed over; `scrim testdata status %s` tells an operator where", c.ID)
+}
+
+type testdataConnectCommand struct {
+	serverFlag
+	Output string    `short:"o" placeholder:"PATH" help:"Where to save a SQLite file or a folder. It must not exist yet."`
+	ID     requestID `arg:"" help:"The request's id."`
+}
+
+func (testdataConnectCommand) Help() string {
+	return `It needs CONNECT_TEST_DATA, and works for the request's owner alone. It prints a PostgreSQL DSN, which holds a password, or the path that it saved. A saved copy is yours to delete.
+
+Example:
+
+	psql "$(scrim testdata connect "$id")"
+	scrim testdata connect "$id" --output shop.sqlite`
+}
+
+func (c testdataConnectCommand) Run(ctx context.Context, server client.Client) error {
+	const command = "scrim testdata connect"
+	connection, err := server.Connect(ctx, string(c.ID))
+	switch {
+	case err != nil:
+		return err
+	case connection.URL != "" && c.Output != "":
+		return usageError{command, "this lease is a database on a server, with nothing to save, so leave out --output"}
+	case connection.URL != "":
+		return printRows([]string{connection.URL})
+	case c.Output == "":
+		return usageError{command, "this lease's data is downloaded, so say where with --output"}
+	}
+	err = requester(server).Save(ctx, string(c.ID), connection.Kind, c.Output)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%w; delete it, or give another --output", err)
+	} else if err != nil {
+		return err
+	}
+	return printRows([]string{c.Output})
+}
+
+type testdataRenewCommand struct{ oneRequest }
+
+func (testdataRenewCommand) Help() string {
+	return `The lease then lasts for the request's TTL from now, but never past the limit that its profile sets.
+
+Example:
+
+	scrim testdata renew 019b7c1e-52a0-7c3e-9f4b-6d1a0e8b2c57`
+}
+
+func (c testdataRenewCommand) Run(ctx context.Context, server client.Client) error {
+	lease, err := server.Renew(ctx, string(c.ID))
+	if err != nil {
+		return err
+	}
+	if !lease.Expires.Before(lease.Limit) {
+		say("the lease has reached the limit that its profile sets; for more time, make a new request")
+	}
+	return c.print(lease, [][]string{{"expires", timeCell(lease.Expires)}, {"limit", timeCell(lease.Limit)}})
+}
