@@ -3,11 +3,11 @@ package extract
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
+	"example.com/scrim/host/provision/mask"
 	"example.com/scrim/host/provision/profile"
 	"example.com/scrim/host/record"
 	"example.com/scrim/host/source"
@@ -15,36 +15,86 @@ import (
 
 // Job is one masked build.
 type Job struct {
+	// Scratch is the folder for temporary files, which never hold a raw value.
 	Tenant, Region, Scratch string
 	Profile                 *profile.Profile
 	Scenarios               []contract.Scenario
 	Sources                 []*source.Source
-	Scan                    func(ctx context.Context, catalogue, name string, each func(*record.Value) error) error
-	Spool                   *dataset.Spool
-	Saw                     func(value string)
+	// Scan reads one of a catalogue's tables.
+	Scan  func(ctx context.Context, catalogue, name string, each func(*record.Value) error) error
+	Spool *dataset.Spool
+	// Saw is given each distinctive personal value, from many goroutines.
+	Saw func(value string)
 }
 
 // Result is what a build held.
 type Result struct {
 	Scenarios []contract.Yield
-	Columns   int64
-	Copied    map[string]bool
+	// Columns is how many were checked against a rule.
+	Columns int64
+	// Copied has the names of the lookup tables.
+	Copied map[string]bool
 }
 
-// Uncovered says that a table has columns that no rule names.
+// Uncovered says that a record has columns that no rule names. It does not
+// name them: a column's name is the source's own text, and can be data.
 type Uncovered struct {
 	Table string
 	Count int
+
+	remedy string
 }
 
 func (u *Uncovered) Error() string {
-	return fmt.Sprintf("%s: %d columns have no rule", u.Table, u.Count)
+	return fmt.Sprintf("table %s: no rule covers %d of its columns; %s", u.Table, u.Count, u.remedy)
 }
 
-// Check reports what in a masked profile cannot work with these sources.
+// Check reports everything in a masked profile that cannot work with the tenant's sources.
 func Check(tenant string, p *profile.Profile, sources []*source.Source) error {
-	return errors.ErrUnsupported
+	_, err := newPlan(tenant, p, sources)
+	return err
 }
 
-// Run fills the job's spool.
-func Run(ctx context.Context, job Job) (Result, error) { return Result{}, errors.ErrUnsupported }
+// extraction is a running Job.
+type extraction struct {
+	Job
+	*plan
+	key      mask.Key
+	subjects subjects
+	rows     *distinct
+}
+
+// Run fills the job's spool. After an error, what the spool holds must not be used.
+func Run(ctx context.Context, job Job) (result Result, err error) {
+	p, err := newPlan(job.Tenant, job.Profile, source.WithoutBreakers(job.Sources))
+	if err != nil {
+		return result, err
+	}
+	e := &extraction{Job: job, plan: p, key: mask.NewKey(), subjects: subjects{met: map[string]map[string]struct{}{}}, rows: newDistinct(job.Scratch, p.tables)}
+	defer e.rows.close()
+	for _, t := range p.tables {
+		t.declare(job.Spool)
+	}
+	defer func() {
+		for _, t := range p.tables {
+			result.Columns += t.width.Load()
+		}
+	}()
+
+	result.Copied = map[string]bool{}
+	for _, name := range sorted(job.Profile.Masked.Lookups) {
+		lookup := job.Profile.Masked.Lookups[name]
+		result.Copied[name] = true
+		result.Columns += int64(len(lookup.Columns))
+		if err := e.copyLookup(ctx, name, lookup); err != nil {
+			return result, err
+		}
+	}
+	if result.Scenarios, err = e.pick(ctx); err != nil {
+		return result, err
+	}
+	if err := e.fetchAll(ctx); err != nil {
+		return result, err
+	}
+	return result, e.rows.settle(ctx)
+}

@@ -89,12 +89,12 @@ func (m *Masker) Learn(policy *field.Policy, raw *record.Value) {
 	})
 }
 
-// Mask rewrites a record in place. It returns the columns that hold anything with
+// Mask rewrites a record in place. It counts the columns that hold anything with
 // no rule, and if there are any the record must not be used.
-func (m *Masker) Mask(policy *field.Policy, raw *record.Value) (uncovered []string) {
+func (m *Masker) Mask(policy *field.Policy, raw *record.Value) (uncovered int) {
 	for i := range raw.Items {
-		if name := raw.Items[i].Key; !m.item(policy.Root, raw, &raw.Items[i]) {
-			uncovered = append(uncovered, name)
+		if !m.item(policy.Root, raw, &raw.Items[i]) {
+			uncovered++
 		}
 	}
 	return uncovered
