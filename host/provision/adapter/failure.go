@@ -35,7 +35,7 @@ var (
 	tooPowerful     = lasting("TOKEN_TOO_POWERFUL", "The token is an operator's or holds CONNECT_TEST_DATA. The adapter must be restarted with one that does not.")
 	notFound        = lasting("NOT_FOUND", "This session has no such profile version or request.")
 	keyReused       = lasting("IDEMPOTENCY_CONFLICT", "This idempotency key was used with a different request. Choose a new key.")
-	notReady        = lasting("NOT_READY", "The request has no lease or certificate. get_request_status says why.")
+	notReady        = lasting("NOT_READY", "The request has no lease or certificate to show. get_request_status says why.")
 	tooManyPending  = lasting("TOO_MANY_PENDING", "Too many of this session's requests are waiting for a person. Release one, or wait.")
 	conflict        = lasting("CONFLICT", "The request's state does not allow that. get_request_status gives it.")
 	requestRefused  = lasting("REQUEST_REFUSED", "The server refused the call.")

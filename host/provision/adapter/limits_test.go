@@ -33,9 +33,17 @@ func TestFailuresAreFixedTextAndRetriedAtMostOnce(t *testing.T) {
 		status, calls int32
 		code          string
 	}{
-		{200, 2, "UNEXPECTED_RESPONSE"}, {307, 2, "UNEXPECTED_RESPONSE"}, {400, 1, "REQUEST_REFUSED"},
-		{401, 1, "UNAUTHENTICATED"}, {403, 1, "FORBIDDEN"}, {404, 1, "NOT_FOUND"}, {409, 1, "CONFLICT"},
-		{429, 1, "SERVER_BUSY"}, {500, 1, "SERVER_ERROR"}, {503, 2, "SERVER_UNAVAILABLE"}, {0, 2, "SERVER_UNREACHABLE"},
+		{200, 2, "UNEXPECTED_RESPONSE"},
+		{307, 2, "UNEXPECTED_RESPONSE"},
+		{400, 1, "REQUEST_REFUSED"},
+		{401, 1, "UNAUTHENTICATED"},
+		{403, 1, "FORBIDDEN"},
+		{404, 1, "NOT_FOUND"},
+		{409, 1, "CONFLICT"},
+		{429, 1, "SERVER_BUSY"},
+		{500, 1, "SERVER_ERROR"},
+		{503, 2, "SERVER_UNAVAILABLE"},
+		{0, 2, "SERVER_UNREACHABLE"},
 	} {
 		status.Store(test.status)
 		calls.Store(0)
