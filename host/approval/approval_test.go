@@ -69,7 +69,7 @@ func TestItTakesTwoPeopleOfOneTenant(t *testing.T) {
 			want(t, errorOf(other.Approve(ctx, ana, id, "")), ErrOwnRequest)
 			want(t, errorOf(other.Approve(ctx, access.Caller{Principal: "ANA", Tenant: "acme"}, id, "")), ErrOwnRequest)
 			want(t, errorOf(other.Approve(ctx, access.Caller{Principal: "ben", Tenant: "globex"}, id, "")), ErrUnknown)
-			want(t, errorOf(NewDesk[string](one.db, one.keys, "another kind", time.Hour).Approve(ctx, ben, id, "")), ErrUnknown)
+			want(t, errorOf(NewDesk[string](one.db.(*store.DB), one.keys, "another kind", time.Hour).Approve(ctx, ben, id, "")), ErrUnknown)
 			want(t, errorOf(other.Approve(ctx, ben, "\x00\xff", "")), ErrUnknown)
 			want(t, errorOf(other.Approve(ctx, ben, id, "")), nil)
 			want(t, errorOf(one.Reject(ctx, ben, id, "")), ErrApproved)

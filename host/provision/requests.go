@@ -101,11 +101,12 @@ func (s *Service) Release(ctx context.Context, by access.Caller, scope Scope, id
 		return contract.Request{}, err
 	}
 	s.queue.cancel(id)
-	if r.hasChores() {
+	if r.needsRemoval() && !r.building {
 		soon, stop := context.WithTimeout(s.tidying, grace)
 		defer stop()
-		s.tend(soon, id)
+		_ = s.remove(soon, r) // the sweeper tries again, and logs what fails
 	}
+	s.wakeSweeper()
 	return s.show(ctx, r)
 }
 

@@ -110,15 +110,12 @@ func (s *Service) doChores(ctx context.Context, claimed *record) {
 	defer stop()
 	var unremoved error
 	if claimed.needsRemoval() {
-		unremoved = s.withTarget(claimed, func(t target.Target) error { return t.Remove(ctx, claimed.Place) })
+		unremoved = s.remove(ctx, claimed)
 	}
 	audited, unaudited := s.audit(ctx, claimed)
 	failure := cmp.Or(unremoved, unaudited)
 	r, err := s.update(claimed.ID, func(r *record) {
 		r.Unaudited = slices.DeleteFunc(r.Unaudited, func(e event) bool { return slices.Contains(audited, e) })
-		if claimed.needsRemoval() && unremoved == nil && r.Place != "" {
-			r.Place, r.Unaudited = "", append(r.Unaudited, wasRemoved)
-		}
 		if failure == nil {
 			r.Retry, r.Failures = time.Time{}, 0
 		} else {
@@ -130,10 +127,26 @@ func (s *Service) doChores(ctx context.Context, claimed *record) {
 	} else if r.hasChores() {
 		s.tend(ctx, r.ID)
 	}
+	s.wakeSweeper()
+}
+
+func (s *Service) wakeSweeper() {
 	select {
 	case s.wake <- struct{}{}:
 	default:
 	}
+}
+
+func (s *Service) remove(ctx context.Context, finished *record) error {
+	if err := s.withTarget(finished, func(t target.Target) error { return t.Remove(ctx, finished.Place) }); err != nil {
+		return err
+	}
+	_, err := s.update(finished.ID, func(r *record) {
+		if r.Place != "" {
+			r.Place, r.Unaudited = "", append(r.Unaudited, wasRemoved)
+		}
+	})
+	return err
 }
 
 // audit returns the events that are now in the audit trail.

@@ -1,0 +1,118 @@
+package provision
+
+import (
+	"bytes"
+	"database/sql"
+	"errors"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/scrim/host/config"
+	"example.com/scrim/host/grant"
+	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/host/provision/target"
+	"example.com/scrim/host/secret"
+	"example.com/scrim/internal/dbtest"
+	"example.com/scrim/internal/scrimtest"
+	"example.com/scrim/internal/statetest"
+)
+
+func (r replica) stored(query string) (answer string) {
+	r.t.Helper()
+	want(r.t, r.c.DB.Read(r.t.Context(), func(tx *sql.Tx) error { return tx.QueryRow(query).Scan(&answer) }), nil)
+	return answer
+}
+
+func TestALeaseIsRenewedToItsLimitAndIsOverWithoutASweeper(t *testing.T) {
+	statetest.Each(t, func(t *testing.T, settings string) {
+		s, ctx := newSite(t, settings), t.Context()
+		r := s.automatic(1, 9)
+		id := r.await(r.request(ana, everyday).ID, contract.Ready, "").ID
+		r.awaitAudit(id, "test_data_ready ALLOWED")
+		r.stop()
+		var file bytes.Buffer
+		if err := r.Download(ctx, ana, id, &file); err != nil || !strings.HasPrefix(file.String(), "SQLite format 3") {
+			t.Errorf("the download has %d bytes and the error %v", file.Len(), err)
+		}
+
+		first := must(r.Lease(ctx, ana, Own, id))
+		s.skip(5 * time.Minute)
+		if got := must(r.Renew(ctx, ana, id)); got.Expires.Sub(first.Expires) < 5*time.Minute || !got.Expires.Before(got.Limit) {
+			t.Errorf("%+v became %+v", first, got)
+		}
+		s.skip(16 * time.Minute)
+		if got := must(r.Renew(ctx, ana, id)); got.Expires.Sub(first.Started) != 30*time.Minute {
+			t.Errorf("%+v became %+v", first, got)
+		}
+
+		s.skip(9 * time.Minute)
+		want(t, errorOf(r.Renew(ctx, ana, id)), ErrNotReady)
+		want(t, r.Download(ctx, ana, id, &file), ErrNotReady)
+		if got := must(r.Lease(ctx, ana, Own, id)); got.State != contract.Released || !got.Ended.Equal(first.Limit) {
+			t.Errorf("got %+v", got)
+		}
+		if plan := must(r.Plan(ctx, ana, everyday)); plan.Decision != contract.AutoApproved {
+			t.Errorf("the lease still counts: %+v", plan)
+		}
+		if got := must(r.Requests(ctx, ana, Own, contract.Released, "", 9)); len(got) != 1 || got[0].Outcome != contract.LeaseExpired {
+			t.Errorf("got %+v", got)
+		}
+		s.replica().awaitAudit(id, "test_data_ready ALLOWED", "test_data_expired LEASE_EXPIRED", removed)
+		s.awaitPlaces(0)
+	})
+}
+
+func TestARequestIsKeptUntilItsDataIsGoneAndRetentionHasPassed(t *testing.T) {
+	statetest.Each(t, func(t *testing.T, settings string) {
+		s, ctx := newSite(t, settings), t.Context()
+		r := s.automatic(1, 1)
+		id, waiting := r.await(r.request(ana, everyday).ID, contract.Ready, "").ID, r.request(ana, large).ID
+		s.noTarget.Store(true)
+		want(t, errorOf(r.Connect(ctx, ana, id)), ErrTargetDown)
+		for range 2 {
+			if got := must(r.Release(ctx, ana, Own, id)); got.State != contract.Released || got.Outcome != contract.ReleasedByOwner {
+				t.Errorf("got %+v", got)
+			}
+		}
+		s.skip(requestLifetime + retention)
+		scrimtest.Eventually(t, "the other is forgotten", func() bool { return errors.Is(errorOf(r.Get(ctx, ana, Own, waiting)), ErrUnknown) })
+		scrimtest.Eventually(t, "removal has failed twice", func() bool { return must(r.find(ctx, ana, Own, id)).Failures >= 2 })
+
+		s.noTarget.Store(false)
+		s.awaitPlaces(0)
+		scrimtest.Eventually(t, "only the profile is left", func() bool {
+			return r.stored(`SELECT (SELECT count(*) FROM test_requests) + (SELECT count(*) FROM approvals)`) == "1"
+		})
+	})
+}
+
+func TestAPostgresLeasesPasswordIsStoredNowhereAndEndsWithIt(t *testing.T) {
+	s, ctx := newSite(t, ""), t.Context()
+	t.Setenv("TARGET_DSN", dbtest.Postgres(t, ""))
+	s.target = must(target.Open(&config.Target{Postgres: secret.Ref{Env: "TARGET_DSN"}, Tenant: "acme"}, grant.Site{}))
+	t.Cleanup(func() { _ = s.target.Close() })
+	r := s.automatic(1, 1)
+	id := r.await(r.request(ana, everyday).ID, contract.Ready, "").ID
+	must(r.Renew(ctx, ana, id))
+	dsn := must(s.replica().Connect(ctx, ana, id)).URL
+	read := func() (thing int, err error) {
+		db := must(sql.Open("pgx", dsn))
+		defer db.Close()
+		err = db.QueryRowContext(ctx, `SELECT id FROM things`).Scan(&thing)
+		return thing, err
+	}
+	if thing, err := read(); thing != 7 {
+		t.Errorf("read %d, with the error %v", thing, err)
+	}
+	if password, _ := must(url.Parse(dsn)).User.Password(); strings.Contains(r.stored(`SELECT record FROM test_requests`), password) {
+		t.Error("the password is stored")
+	}
+	want(t, r.Download(ctx, ana, id, &bytes.Buffer{}), ErrNoDownload)
+	must(r.Release(ctx, ana, Own, id))
+	r.awaitAudit(id, "test_data_ready ALLOWED", removed)
+	if _, err := read(); err == nil {
+		t.Error("the role outlives its lease")
+	}
+}
