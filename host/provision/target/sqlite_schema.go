@@ -3,6 +3,7 @@ package target
 import (
 	"context"
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 
@@ -28,11 +29,19 @@ var sqliteTyping = typing{
 
 // survivesNumeric reports whether SQLite's integers or its floats hold a number exactly.
 func survivesNumeric(text string) bool {
-	if survivesFloat(text, 64) {
+	if isShort(text) {
 		return true
 	}
-	_, err := strconv.ParseInt(text, 10, 64)
-	return err == nil
+	if _, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return true
+	}
+	before, ok := decimalOf(text)
+	// A whole float is stored as an integer, which shows the digits that printing the float hides.
+	if float, _ := strconv.ParseFloat(text, 64); ok && math.Abs(float) > 1<<53 && math.Abs(float) < 1<<63 {
+		after, _ := decimalOf(strconv.FormatInt(int64(float), 10))
+		return before == after
+	}
+	return survivesFloat(text, 64)
 }
 
 // define creates the tables.

@@ -49,10 +49,12 @@ func decimalOf(text string) (d decimal, ok bool) {
 	return decimal{strings.TrimLeft(short, "0"), d.exponent - len(fraction) + len(digits) - len(short)}, true
 }
 
+// isShort reports whether a number has so few digits that a 64-bit float is sure to keep them.
+func isShort(text string) bool { return len(text) <= 15 && !strings.ContainsAny(text, "eE") }
+
 // survivesFloat reports whether a number reads back the same from a float of so many bits. What is no number does.
 func survivesFloat(text string, bits int) bool {
-	const alwaysExact = 15
-	if bits == 64 && len(text) <= alwaysExact && !strings.ContainsAny(text, "eE") {
+	if bits == 64 && isShort(text) {
 		return true
 	}
 	before, ok := decimalOf(text)
