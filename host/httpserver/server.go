@@ -24,6 +24,7 @@ import (
 	"example.com/scrim/host/mcpserver"
 	"example.com/scrim/host/metrics"
 	"example.com/scrim/host/operator"
+	"example.com/scrim/host/provision/httpapi"
 )
 
 // Server serves a deployment's tools, the JSON API, health checks and metrics.
@@ -58,6 +59,7 @@ func New(ctx context.Context, sockets *Sockets, d *deployment.Deployment, versio
 		api: api.New(
 			api.Config{Verifier: verifier, Policy: d.Policy, Ledger: d.Ledger, Log: log},
 			operator.Routes(operator.Config{DB: d.DB, Keys: d.Keys, Cases: d.Cases}),
+			httpapi.Routes(d.TestData),
 		),
 		metrics:   metrics.New(),
 		log:       log,
