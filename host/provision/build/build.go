@@ -3,6 +3,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -61,7 +62,8 @@ func (w *Works) Build(ctx context.Context, job Job) (contract.Certificate, error
 
 	err = b.run(ctx)
 	if err != nil && !slices.ContainsFunc(b.certificate.Checks, func(c contract.Check) bool { return c.Faults > 0 }) {
-		return contract.Certificate{}, err
+		// Plugins and databases each have their own word for being stopped.
+		return contract.Certificate{}, cmp.Or(ctx.Err(), err)
 	}
 	c, p := b.certificate, job.Profile
 	c.Profile, c.Checksum, c.Data = p.Ref(), p.Checksum, p.Data()

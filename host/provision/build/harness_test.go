@@ -1,0 +1,105 @@
+package build_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"example.com/scrim/host/config"
+	"example.com/scrim/host/deployment"
+	"example.com/scrim/host/provision/build"
+	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/host/provision/profile"
+	"example.com/scrim/host/provision/supplier"
+	"example.com/scrim/host/provision/target"
+	"example.com/scrim/host/sandbox"
+)
+
+const (
+	configuration = `
+mode: development
+sources:
+  crm:
+    entity: CUSTOMER
+    plugin: sql
+    searches: {everyone: {id: id}}
+    grants: {sql: {dsn: shop.sqlite, fetch: "SELECT * FROM people WHERE id = :id", searches: {everyone: SELECT id FROM people}}}
+    fields: {id: id, first: first_name, last: last_name, email: email, plan: public}
+test_data:
+  targets:
+    local: {sqlite: databases}
+    files: {csv: files}
+    theirs: {sqlite: theirs, tenant: other}
+  catalogues:
+    shop: {plugin: sql, grants: {sql: {dsn: shop.sqlite, scans: {plans: SELECT * FROM plans}}}}
+    theirs: {plugin: sql, tenant: other, grants: {sql: {dsn: shop.sqlite, scans: {plans: SELECT * FROM plans}}}}
+`
+	shop = `
+CREATE TABLE plans (id INTEGER, name TEXT);
+CREATE TABLE people (id INTEGER, first TEXT, last TEXT, email TEXT, plan INTEGER);
+INSERT INTO plans VALUES (1, 'Basic'), (2, 'Gold');
+INSERT INTO people VALUES (101, 'Zoë', 'Canary', 'zoe@canary.example', 1), (102, 'Ewan', 'Canary', 'ewan@canary.example', 2);
+`
+	masked = `name: people
+version: 1
+roles: [tester]
+target: local
+scenarios: [{scenario_code: SOME, search: everyone, max_count: 100}]
+masked:
+  entity: CUSTOMER
+  tables:
+    people: {source: crm, key: [id], references: {plan: plans}}
+  lookups:
+    plans: {catalogue: shop, columns: [id, name], key: [id]}
+`
+	synthetic = `name: shop
+version: 1
+roles: [tester]
+target: local
+scenarios: [{scenario_code: SOME, generate: EVERYDAY, max_count: 10000000}]
+synthetic: {generator: retail, seed: 7}
+`
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// newWorks has real plugins and targets over the shop, after a change to its database.
+func newWorks(t *testing.T, change string) *build.Works {
+	t.Helper()
+	folder := t.TempDir()
+	db, err := sqlite3.Open(filepath.Join(folder, "shop.sqlite"))
+	must(t, err)
+	must(t, errors.Join(db.Exec(shop+change), db.Close(), os.WriteFile(filepath.Join(folder, "scrim.yaml"), []byte(configuration), 0o600)))
+	c, err := config.Load(filepath.Join(folder, "scrim.yaml"))
+	must(t, err)
+	engine, err := sandbox.NewEngine(t.Context(), sandbox.Options{CacheDir: sandbox.DefaultCacheDir()})
+	must(t, err)
+	t.Cleanup(func() { engine.Close() })
+	w := &build.Works{Suppliers: supplier.NewSet(c, engine), Targets: map[string]target.Target{}, Scratch: t.TempDir()}
+	t.Cleanup(func() { w.Suppliers.Close() })
+	w.Sources, err = deployment.StartSources(t.Context(), c, engine)
+	must(t, err)
+	for _, s := range w.Sources {
+		t.Cleanup(func() { s.Close() })
+	}
+	for name, configured := range c.TestData.Targets {
+		w.Targets[name], err = target.Open(configured, c.Site())
+		must(t, err)
+	}
+	return w
+}
+
+func jobOf(t *testing.T, text string, count int) build.Job {
+	t.Helper()
+	p, err := profile.Parse("p.yaml", []byte(text))
+	must(t, err)
+	return build.Job{Tenant: "default", Profile: p, Scenarios: []contract.Scenario{{Code: "SOME", Count: count}}, Place: target.NewPlace()}
+}
