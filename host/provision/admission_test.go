@@ -27,6 +27,7 @@ func atOnce(n int, do func(i int)) {
 
 func TestFiftyRequestsAtOnceStayInsideTheEnvelope(t *testing.T) {
 	statetest.Each(t, func(t *testing.T, settings string) {
+		t.Helper()
 		s, ctx := newSite(t, settings), t.Context()
 		replicas := []replica{s.automatic(7, 10), s.replica()}
 		round := func(wanted int, limit contract.Reason) (automatic []string) {
@@ -62,6 +63,7 @@ func TestFiftyRequestsAtOnceStayInsideTheEnvelope(t *testing.T) {
 
 func TestAKeyMakesOneRequestForItsOwner(t *testing.T) {
 	statetest.Each(t, func(t *testing.T, settings string) {
+		t.Helper()
 		s, ctx := newSite(t, settings), t.Context()
 		replicas := []replica{s.automatic(9, 9), s.replica()}
 		var (
@@ -106,6 +108,7 @@ func TestAutomaticApprovalNeedsBothSwitchesAndPlansStoreNothing(t *testing.T) {
 
 func TestAPendingRequestIsDecidedOnceAndBySomebodyElse(t *testing.T) {
 	statetest.Each(t, func(t *testing.T, settings string) {
+		t.Helper()
 		s, ctx := newSite(t, settings), t.Context()
 		replicas := []replica{s.automatic(1, 1), s.replica()}
 		r := replicas[0]
@@ -162,6 +165,7 @@ func TestAnOwnerCannotFloodTheApprovers(t *testing.T) {
 
 func TestRequestsAreTheirOwnersAlone(t *testing.T) {
 	statetest.Each(t, func(t *testing.T, settings string) {
+		t.Helper()
 		r, ctx := newSite(t, settings).automatic(9, 9), t.Context()
 		id := r.await(r.request(ana, everyday).ID, contract.Ready, "").ID
 		for _, by := range []access.Caller{ben, anasJob, stranger} {

@@ -21,6 +21,7 @@ func (r replica) awaitLoaded(id string) {
 
 func TestBuildsQueueAndAnyReplicaCanWatchOrCancelThem(t *testing.T) {
 	statetest.Each(t, func(t *testing.T, settings string) {
+		t.Helper()
 		s := newSite(t, settings)
 		s.held.Store(true)
 		one, other := s.automatic(9, 9), s.replica()
@@ -91,6 +92,7 @@ func TestClosingEndsBuildsAndKeepsLeases(t *testing.T) {
 
 func TestOnlyASilentReplicasBuildsAreInterrupted(t *testing.T) {
 	statetest.Each(t, func(t *testing.T, settings string) {
+		t.Helper()
 		s, ctx := newSite(t, settings), t.Context()
 		s.held.Store(true)
 		s.pace.beat = time.Hour // the test beats for them

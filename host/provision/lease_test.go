@@ -27,6 +27,7 @@ func (r replica) stored(query string) (answer string) {
 
 func TestALeaseIsRenewedToItsLimitAndIsOverWithoutASweeper(t *testing.T) {
 	statetest.Each(t, func(t *testing.T, settings string) {
+		t.Helper()
 		s, ctx := newSite(t, settings), t.Context()
 		r := s.automatic(1, 9)
 		id := r.await(r.request(ana, everyday).ID, contract.Ready, "").ID
@@ -66,6 +67,7 @@ func TestALeaseIsRenewedToItsLimitAndIsOverWithoutASweeper(t *testing.T) {
 
 func TestARequestIsKeptUntilItsDataIsGoneAndRetentionHasPassed(t *testing.T) {
 	statetest.Each(t, func(t *testing.T, settings string) {
+		t.Helper()
 		s, ctx := newSite(t, settings), t.Context()
 		r := s.automatic(1, 1)
 		id, waiting := r.await(r.request(ana, everyday).ID, contract.Ready, "").ID, r.request(ana, large).ID

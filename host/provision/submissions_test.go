@@ -23,6 +23,7 @@ func wantInvalid(t *testing.T, err error) {
 
 func TestAProfileNeedsASecondPersonAndItsChecksum(t *testing.T) {
 	statetest.Each(t, func(t *testing.T, settings string) {
+		t.Helper()
 		s, ctx := newSite(t, settings), t.Context()
 		one, other := s.replica(), s.replica()
 		wantInvalid(t, errorOf(one.Submit(ctx, ana, []byte("name: shop"))))
@@ -71,6 +72,7 @@ func TestAProfileNeedsASecondPersonAndItsChecksum(t *testing.T) {
 
 func TestAnApprovedProfileOutlastsItsKey(t *testing.T) {
 	statetest.Each(t, func(t *testing.T, settings string) {
+		t.Helper()
 		t.Setenv("FIRST", strings.Repeat("01", 32))
 		t.Setenv("SECOND", strings.Repeat("02", 32))
 		s := newSite(t, settings)

@@ -70,6 +70,9 @@ func TestTheFirstStoredFormatOpensWhole(t *testing.T) {
 		}
 		checkCases(t, d)
 		checkRequest(t, c)
+		if !must(d.TestData.SetAutomation(t.Context(), access.Caller{Tenant: access.DefaultTenant}, true)).Tenant {
+			t.Error("the upgraded database does not keep test data's switch")
+		}
 		if v, err := ledger.Verify(t.Context(), d.DB, d.Keys, checkpoint); err != nil || v.Removed != 2 || v.Last.Seq <= checkpoint.Seq {
 			t.Errorf("the trail, with this test's records, gives %+v and error %v", v, err)
 		}

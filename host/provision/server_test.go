@@ -1,0 +1,127 @@
+package provision_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"testing"
+
+	"example.com/scrim/host/bridge"
+	"example.com/scrim/host/provision/client"
+	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/dbtest"
+	"example.com/scrim/internal/scrimtest"
+	"example.com/scrim/internal/statetest"
+)
+
+const settings = `
+test_data: {automatic_approval: true, targets: {local: {sqlite: databases}}}
+policy:
+  roles:
+    tester: [REQUEST_TEST_DATA]
+    steward: [SUBMIT_TEST_PROFILE, APPROVE_TEST_PROFILE, MANAGE_TEST_DATA]
+`
+
+const retail = `name: shop
+version: 1
+roles: [tester]
+target: local
+synthetic: {generator: retail}
+scenarios: [{scenario_code: EVERYDAY, default_count: 5, max_count: 50000}]
+envelope: {max_total_records: 50000, max_ttl: 1h, max_live_requests: 7, max_requests_per_hour: 99, beyond: deny}
+`
+
+var small = contract.Manifest{Profile: contract.ProfileRef{Name: "shop", Version: 1}}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func clientOf(s *scrimtest.Server, flags ...string) client.Client {
+	return client.New(must(bridge.NewClientWith(s.URL, bridge.Fixed(s.Token(flags...)))))
+}
+
+func tester(s *scrimtest.Server) client.Client {
+	return clientOf(s, "--subject", "cat", "--role", "tester")
+}
+
+// serveShop returns a server that approves the shop's requests by itself, its configuration, and a count of its places.
+func serveShop(t *testing.T, state string) (s *scrimtest.Server, config string, places func() int) {
+	t.Helper()
+	config = filepath.Join(t.TempDir(), "scrim.yaml")
+	if err := os.WriteFile(config, []byte(state+settings), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s = scrimtest.Serve(t, config)
+	ana, ben := clientOf(s, "--operator", "--subject", "ana", "--role", "steward"), clientOf(s, "--operator", "--subject", "ben", "--role", "steward")
+	must(ben.ApproveProfile(t.Context(), small.Profile, must(ana.Submit(t.Context(), []byte(retail))).Checksum, ""))
+	must(ben.SetAutomation(t.Context(), true))
+	return s, config, func() int { return len(must(filepath.Glob(filepath.Join(filepath.Dir(config), "databases", "*")))) }
+}
+
+func settled(t *testing.T, c client.Client, id string) (r contract.Request) {
+	t.Helper()
+	scrimtest.Eventually(t, "the build ends", func() bool {
+		r = must(c.Get(t.Context(), id))
+		return r.State != contract.Provisioning
+	})
+	return r
+}
+
+func TestTwoServersKeepFiftyRequestsInsideTheEnvelope(t *testing.T) {
+	t.Parallel()
+	s, config, places := serveShop(t, statetest.Postgres(dbtest.Postgres(t, "")))
+	var (
+		clients = []client.Client{tester(s), tester(scrimtest.Serve(t, config))}
+		made    [50]contract.Request
+		running sync.WaitGroup
+	)
+	for i := range made {
+		running.Go(func() {
+			var err error
+			if made[i], _, err = clients[i%2].Request(t.Context(), small, fmt.Sprint("concurrent-", i)); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	running.Wait()
+	var leased []string
+	for _, r := range made {
+		if r = settled(t, clients[0], r.ID); r.State == contract.Ready {
+			leased = append(leased, r.ID)
+		} else if !slices.Equal(r.Reasons, []contract.Reason{contract.LiveExceedsEnvelope}) {
+			t.Errorf("got %+v\n%s", r, s.Log())
+		}
+	}
+	if len(leased) != 7 || places() != 7 {
+		t.Errorf("%d leases have %d places, want 7", len(leased), places())
+	}
+	for i, id := range leased {
+		if must(clients[1].Release(t.Context(), id)); places() != 6-i {
+			t.Errorf("%d releases leave %d places", i+1, places())
+		}
+	}
+}
+
+func TestAServerKilledInMidBuildLeavesNoOrphan(t *testing.T) {
+	t.Parallel()
+	s, config, places := serveShop(t, "")
+	c, large := tester(s), small
+	large.Scenarios = []contract.Scenario{{Code: "EVERYDAY", Count: 20000}}
+	r, _, err := c.Request(t.Context(), large, "interrupted")
+	if err != nil {
+		t.Fatal(err)
+	}
+	scrimtest.Eventually(t, "loading begins", func() bool { return places() == 1 })
+	s.Kill()
+
+	if r = settled(t, tester(scrimtest.Serve(t, config)), r.ID); r.State != contract.Failed || r.Outcome != contract.BuildInterrupted {
+		t.Errorf("got %+v", r)
+	}
+	scrimtest.Eventually(t, "the place is gone", func() bool { return places() == 0 })
+}
