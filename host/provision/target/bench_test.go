@@ -8,17 +8,17 @@ import (
 	"example.com/scrim/host/provision/dataset"
 )
 
-// scattered has eight columns, and keys in no order.
+// scattered has eight columns, with a key and a foreign key in no order.
 func scattered(count int) dataset.Table {
-	t := table("orders", "id:int:key|customer:int|name|email|city|placed:time|total:num|paid:bool",
+	t := table("orders", "id:int:key|replaces:int:orders|name|email|city|placed:time|total:num|paid:bool",
 		row("", "", "Marguerite Okonkwo", "m.okonkwo@example.com", "Saint-Étienne", "2024-02-29T10:11:12Z", "1234.56", "true"))
-	first := t.Rows
+	first, key := t.Rows, func(i int) string { return strconv.FormatUint(uint64(uint32(i)*2654435761), 10) }
 	t.Rows = func(yield func([]dataset.Cell, error) bool) {
-		for cells := range first {
+		for cells, err := range first {
 			for i := range count {
-				cells[0].Text = strconv.FormatUint(uint64(uint32(i)*2654435761), 10)
-				cells[1].Text = cells[0].Text
-				if !yield(cells, nil) {
+				cells[0].Text = key(i)
+				cells[1].Text = key(i * 7919 % count)
+				if !yield(cells, err) {
 					return
 				}
 			}

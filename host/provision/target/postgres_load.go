@@ -114,11 +114,12 @@ func copyRows(ctx context.Context, s session, place string, to destination) erro
 			if n > 0 {
 				out = append(out, '\t')
 			}
-			if row[i].Type == dataset.Null {
+			switch {
+			case row[i].Type == dataset.Null:
 				out = append(out, `\N`...)
-			} else if strings.IndexByte(row[i].Text, 0) >= 0 {
+			case strings.IndexByte(row[i].Text, 0) >= 0:
 				return nil, fmt.Errorf("column %q has a value with a NUL character, which PostgreSQL cannot hold", to.columns[i].name)
-			} else {
+			default:
 				out = append(out, copyEscapes.Replace(row[i].Text)...)
 			}
 		}

@@ -11,17 +11,28 @@ func (t *postgresTarget) Remove(ctx context.Context, place string) error {
 		if marked, err := s.isMarked(ctx, place); !marked {
 			return err
 		}
-		if err := evict(ctx, s, place); err != nil {
-			return err
+		err := t.dropRole(ctx, s, place)
+		if err != nil {
+			// Another replica may have removed it meanwhile.
+			if marked, unknown := s.isMarked(ctx, place); !marked && unknown == nil {
+				return nil
+			}
 		}
-		if err := dropOwned(ctx, s, place); err != nil {
-			return err
-		}
-		if err := t.dropOwnedElsewhere(ctx, s, place); err != nil {
-			return err
-		}
-		return s.run(ctx, "DROP ROLE "+quote(place))
+		return err
 	})
+}
+
+func (t *postgresTarget) dropRole(ctx context.Context, s session, place string) error {
+	if err := evict(ctx, s, place); err != nil {
+		return err
+	}
+	if err := dropOwned(ctx, s, place); err != nil {
+		return err
+	}
+	if err := t.dropOwnedElsewhere(ctx, s, place); err != nil {
+		return err
+	}
+	return s.run(ctx, "DROP ROLE "+quote(place))
 }
 
 func dropOwned(ctx context.Context, s session, place string) error {

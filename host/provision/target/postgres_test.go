@@ -76,6 +76,7 @@ func TestARoleLogsInOnlyWhileAdmitted(t *testing.T) {
 	must(t, target.Admit(t.Context(), place, password, time.Now().Add(-time.Second)))
 	wantShutOut()
 	holder := admitted(t, target, place)
+	wantError(t, target.Load(t.Context(), NewPlace(), []dataset.Table{table("pet", "id:int:key|mother:int:pet", row("1", canary))}), "pet_mother_fkey")
 	wantAnswer(t, holder, "INSERT INTO t DEFAULT VALUES RETURNING id", "42")
 
 	elsewhere := login(t, strings.Replace(target.URL(place, password), s.database, newServer(t, "").database, 1))

@@ -113,8 +113,11 @@ func (t *sqliteTarget) fill(ctx context.Context, db *sqlite3.Conn, tables []data
 			return fmt.Errorf("index %q: %w", index[0], err)
 		}
 	}
-	if err := checkSQLiteReferences(db); err != nil {
-		return err
+	// Without DDL, the foreign keys are the data's references. Certification checks those, and a second look would nearly double the load's cost.
+	if t.script != nil {
+		if err := checkSQLiteReferences(db); err != nil {
+			return err
+		}
 	}
 	return db.Exec("COMMIT")
 }

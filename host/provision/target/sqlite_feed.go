@@ -24,6 +24,7 @@ func insertSQLite(db *sqlite3.Conn, module string, to destination) error {
 			order = append(order, fields[i])
 		}
 	}
+	//nolint:staticcheck // Its replacement is a generic method, which Go 1.26 lacks.
 	err := sqlite3.CreateModule(db, module, nil, func(db *sqlite3.Conn, _, _, _ string, _ ...string) (*feed, error) {
 		return f, db.DeclareVTab("CREATE TABLE feed (" + strings.Join(fields, ", ") + ")")
 	})

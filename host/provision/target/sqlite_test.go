@@ -51,6 +51,16 @@ func TestSQLiteTriggersWaitForTheHolder(t *testing.T) {
 	wantError(t, target.Load(t.Context(), NewPlace(), []dataset.Table{table("t", "n:int", row(canary), row(canary))}), "t.n")
 }
 
+func TestSQLiteTablesFollowTheData(t *testing.T) {
+	target := open(t, config.Target{SQLite: t.TempDir()}, "")
+	place := load(t, target, table("pet", "id:int:key|mother:int:pet|kg:num", row("40", "40", "10.5"), row("7", null, "9")))
+	got := askDownload(t, target, place, "INSERT INTO pet (kg) VALUES (11)",
+		`SELECT id, "from", "table" FROM pet, pragma_foreign_key_list('pet') WHERE kg > 10 ORDER BY id`)
+	if diff := cmp.Diff([][]string{{"40", "mother", "pet"}, {"41", "mother", "pet"}}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestTheAuthoriserDoesNotDependOnTheSplitter(t *testing.T) {
 	for _, sql := range []string{
 		"INSERT INTO t VALUES (1)", "DELETE FROM t", "CREATE TABLE u AS SELECT 1", "ATTACH ':memory:' AS other", "PRAGMA writable_schema = ON",

@@ -17,25 +17,21 @@ var (
 	databaseKinds = []contract.TargetKind{contract.SQLite, contract.Postgres}
 )
 
-// forKinds runs a test with a function that opens a target of each kind in turn.
-func forKinds(t *testing.T, kinds []contract.TargetKind, test func(t *testing.T, with func(script string) Target)) {
+// opener returns a function that opens a target of a kind, with a DDL unless that is empty.
+func opener(t *testing.T, kind contract.TargetKind) func(script string) Target {
 	t.Helper()
-	for _, kind := range kinds {
-		t.Run(string(kind), func(t *testing.T) {
-			var c config.Target
-			switch kind {
-			case contract.SQLite:
-				c.SQLite = t.TempDir()
-			case contract.CSV:
-				c.CSV = t.TempDir()
-			case contract.JSONLines:
-				c.JSONLines = t.TempDir()
-			case contract.Postgres:
-				c = newServer(t, "").config
-			}
-			test(t, func(script string) Target { return open(t, c, script) })
-		})
+	var c config.Target
+	switch kind {
+	case contract.SQLite:
+		c.SQLite = t.TempDir()
+	case contract.CSV:
+		c.CSV = t.TempDir()
+	case contract.JSONLines:
+		c.JSONLines = t.TempDir()
+	case contract.Postgres:
+		c = newServer(t, "").config
 	}
+	return func(script string) Target { return open(t, c, script) }
 }
 
 func wantRows(t *testing.T, target Target, place string, tables ...dataset.Table) {
@@ -68,59 +64,69 @@ func TestNoValueChanges(t *testing.T) {
 		table("empty", "a:int:key|b:int:key"),
 		{Name: "unknown", Rows: table("", "a").Rows},
 	}
-	forKinds(t, allKinds, func(t *testing.T, with func(string) Target) {
-		target := with("")
-		wantRows(t, target, load(t, target, tables...), tables...)
-	})
+	for _, kind := range allKinds {
+		t.Run(string(kind), func(t *testing.T) {
+			with := opener(t, kind)
+			target := with("")
+			wantRows(t, target, load(t, target, tables...), tables...)
+		})
+	}
 }
 
 func TestAPlaceIsUsedOnceAndThenGone(t *testing.T) {
 	data := table("t", "id:int:key", row("1"), row("2"))
-	forKinds(t, allKinds, func(t *testing.T, with func(string) Target) {
-		target := with("")
-		place, other := load(t, target, data), load(t, target, data)
-		wantError(t, target.Load(t.Context(), place, []dataset.Table{data}), "exists already")
-		wantError(t, target.Load(t.Context(), "../up", nil), "name")
-		for range target.Rows(t.Context(), place, data) {
-			break
-		}
-		wantRows(t, target, place, data)
-		must(t, target.Remove(t.Context(), place))
-		must(t, target.Remove(t.Context(), place))
-		var last error
-		for _, last = range target.Rows(t.Context(), place, data) {
-			continue
-		}
-		wantError(t, last, "gone")
-		wantRows(t, target, other, data)
-	})
+	for _, kind := range allKinds {
+		t.Run(string(kind), func(t *testing.T) {
+			with := opener(t, kind)
+			target := with("")
+			place, other := load(t, target, data), load(t, target, data)
+			wantError(t, target.Load(t.Context(), place, []dataset.Table{data}), "exists already")
+			wantError(t, target.Load(t.Context(), "../up", nil), "name")
+			for _, err := range target.Rows(t.Context(), place, data) {
+				must(t, err)
+				break
+			}
+			wantRows(t, target, place, data)
+			must(t, target.Remove(t.Context(), place))
+			must(t, target.Remove(t.Context(), place))
+			var last error
+			for _, last = range target.Rows(t.Context(), place, data) {
+				continue
+			}
+			wantError(t, last, "gone")
+			wantRows(t, target, other, data)
+		})
+	}
 }
 
 func TestAnInterruptedLoadIsRemovedWhole(t *testing.T) {
 	broken := errors.New("the spool broke")
-	forKinds(t, allKinds, func(t *testing.T, with func(string) Target) {
-		for _, want := range []error{broken, context.Canceled} {
-			ctx, cancel := context.WithCancel(t.Context())
-			defer cancel()
-			data := table("t", "a")
-			data.Rows = func(yield func([]dataset.Cell, error) bool) {
-				for n := 0; yield([]dataset.Cell{{Type: dataset.Text, Text: "a"}}, nil); n++ {
-					if n == 100 && errors.Is(want, broken) {
-						yield(nil, broken)
-						return
-					} else if n == 100 {
-						cancel()
+	for _, kind := range allKinds {
+		t.Run(string(kind), func(t *testing.T) {
+			with := opener(t, kind)
+			for _, want := range []error{broken, context.Canceled} {
+				ctx, cancel := context.WithCancel(t.Context())
+				defer cancel()
+				data := table("t", "a")
+				data.Rows = func(yield func([]dataset.Cell, error) bool) {
+					for n := 0; yield([]dataset.Cell{{Type: dataset.Text, Text: "a"}}, nil); n++ {
+						if n == 100 && errors.Is(want, broken) {
+							yield(nil, broken)
+							return
+						} else if n == 100 {
+							cancel()
+						}
 					}
 				}
+				target, place := with(""), NewPlace()
+				if err := target.Load(ctx, place, []dataset.Table{data}); !errors.Is(err, want) {
+					t.Errorf("got %v, want %v", err, want)
+				}
+				must(t, target.Remove(t.Context(), place))
+				must(t, target.Load(t.Context(), place, nil))
 			}
-			target, place := with(""), NewPlace()
-			if err := target.Load(ctx, place, []dataset.Table{data}); !errors.Is(err, want) {
-				t.Errorf("got %v, want %v", err, want)
-			}
-			must(t, target.Remove(t.Context(), place))
-			must(t, target.Load(t.Context(), place, nil))
-		}
-	})
+		})
+	}
 }
 
 func TestDataThatDoesNotFitIsNamedButNotQuoted(t *testing.T) {
@@ -131,31 +137,33 @@ func TestDataThatDoesNotFitIsNamedButNotQuoted(t *testing.T) {
 	pets := func(columns string, rows ...[]string) dataset.Table {
 		return table("Pet", "Id:int:key|"+columns, rows...)
 	}
-	forKinds(t, databaseKinds, func(t *testing.T, with func(string) Target) {
-		target := with(script)
-		for _, c := range []struct {
-			data dataset.Table
-			want []string
-		}{
-			{table("vet", "id"), row(`"vet"`, "nowhere")},
-			{pets("colour"), row(`"pet"`, `"colour"`, "nowhere")},
-			{pets("AB"), row(`"a_b" or "ab_"`)},
-			{pets("Tag|tag"), row(`"Tag"`, "both")},
-			{pets("OwnerId:int", row("1", canary)), row(`"pet"`, "owner_id")},
-			{pets("tag", row("1", canary), row("2", canary)), row("pet", "one_tag")},
-			{pets("tag", row(canary, "a"), row(canary, "b")), row(`"pet"`)},
-			{pets("age:int", row("1", canary)), row(`"pet"`, "young")},
-			{pets("name", row(canary, null)), row(`"pet"`, "name")},
-			{pets("name", row(null, canary)), row(`"pet"`, `"id"`)},
-			{pets("age", row("1", "0"+canary)), row(`"age"`, "text type")},
-			{pets("weight:num", row("1", canary+".00000000000000001")), row(`"weight"`, "round")},
-		} {
-			wantError(t, target.Load(t.Context(), NewPlace(), []dataset.Table{c.data}), c.want...)
-		}
-		exact := pets("a_b|ab_", row("1", "x", "y"))
-		wantRows(t, target, load(t, target, exact), exact)
-		wantError(t, with("").Load(t.Context(), NewPlace(), []dataset.Table{pets("mother:int:Pet", row("1", canary))}), `"Pet"`, "mother")
-	})
+	for _, kind := range databaseKinds {
+		t.Run(string(kind), func(t *testing.T) {
+			with := opener(t, kind)
+			target := with(script)
+			for _, c := range []struct {
+				data dataset.Table
+				want []string
+			}{
+				{table("vet", "id"), row(`"vet"`, "nowhere")},
+				{pets("colour"), row(`"pet"`, `"colour"`, "nowhere")},
+				{pets("AB"), row(`"a_b" or "ab_"`)},
+				{pets("Tag|tag"), row(`"Tag"`, "both")},
+				{pets("OwnerId:int", row("1", canary)), row(`"pet"`, "owner_id")},
+				{pets("tag", row("1", canary), row("2", canary)), row("pet", "one_tag")},
+				{pets("tag", row(canary, "a"), row(canary, "b")), row(`"pet"`)},
+				{pets("age:int", row("1", canary)), row(`"pet"`, "young")},
+				{pets("name", row(canary, null)), row(`"pet"`, "name")},
+				{pets("name", row(null, canary)), row(`"pet"`, `"id"`)},
+				{pets("age", row("1", "0"+canary)), row(`"age"`, "text type")},
+				{pets("weight:num", row("1", canary+".00000000000000001")), row(`"weight"`, "round")},
+			} {
+				wantError(t, target.Load(t.Context(), NewPlace(), []dataset.Table{c.data}), c.want...)
+			}
+			exact := pets("a_b|ab_", row("1", "x", "y"))
+			wantRows(t, target, load(t, target, exact), exact)
+		})
+	}
 }
 
 func TestCyclesLoadInAnyOrder(t *testing.T) {
@@ -163,11 +171,14 @@ func TestCyclesLoadInAnyOrder(t *testing.T) {
 		table("staff", "id:int:key|boss:int:staff|team:int:team", row("1", "2", "7"), row("2", "1", "7")),
 		table("team", "id:int:key|lead:int:staff", row("7", "2")),
 	}
-	forKinds(t, databaseKinds, func(t *testing.T, with func(string) Target) {
-		for _, script := range []string{"", `CREATE TABLE staff (id int PRIMARY KEY, boss int NOT NULL REFERENCES staff);
+	for _, kind := range databaseKinds {
+		t.Run(string(kind), func(t *testing.T) {
+			with := opener(t, kind)
+			for _, script := range []string{"", `CREATE TABLE staff (id int PRIMARY KEY, boss int NOT NULL REFERENCES staff);
 			CREATE TABLE team (id int PRIMARY KEY, lead int NOT NULL REFERENCES staff); ALTER TABLE staff ADD team int REFERENCES team`} {
-			target := with(script)
-			wantRows(t, target, load(t, target, tables...), tables...)
-		}
-	})
+				target := with(script)
+				wantRows(t, target, load(t, target, tables...), tables...)
+			}
+		})
+	}
 }

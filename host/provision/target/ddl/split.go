@@ -57,7 +57,7 @@ func (t token) nesting() int {
 var (
 	errOpenBracket = errors.New("the statement's brackets do not match")
 	errOpenBody    = errors.New("the statement's BEGIN has no END")
-	errOpenCopy    = errors.New(`the rows of this COPY do not end with a line \.`)
+	errOpenCopy    = errors.New(`the rows of this COPY do not end with \. on a line of its own`)
 )
 
 // statement reads the next statement, and passes over any rows that follow it.
