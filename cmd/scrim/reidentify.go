@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -151,6 +152,12 @@ func printRequests(requests ...operator.Request) error {
 	rows := [][]string{{"ID", "STATUS", "CASE", "SUBJECT", "REQUESTER", "DECIDER", "EXPIRES", "REASON"}}
 	for _, r := range requests {
 		rows = append(rows, []string{r.ID, string(r.Status), r.Act.Case, r.Act.Subject, r.Requester, r.Decider, r.Expires.Format(time.RFC3339), r.Reason})
+	}
+	if slices.ContainsFunc(requests, func(r operator.Request) bool { return r.Verdict != "" }) {
+		rows[0] = append(rows[0], "DECIDER'S REASON")
+		for i, r := range requests {
+			rows[i+1] = append(rows[i+1], r.Verdict)
+		}
 	}
 	return printRows(rows...)
 }

@@ -81,7 +81,11 @@ func FuzzACallerHoldsOnlyNames(f *testing.F) {
 	v := &Verifier{settings: embedded, readAbout: ParseAbout}
 	v.settings.Claims.Roles, v.settings.Claims.Tenant = "a.b.c", ""
 	f.Fuzz(func(t *testing.T, payload string) {
-		caller, err := v.readCaller([]byte(payload))
+		all, err := readClaims([]byte(payload))
+		if err != nil {
+			return
+		}
+		caller, err := v.readCaller(all)
 		if err != nil {
 			return
 		}
