@@ -120,7 +120,7 @@ func (c testdataPlanCommand) Run(ctx context.Context, server client.Client) erro
 	}
 	plan, err := server.Plan(ctx, manifest)
 	if err != nil {
-		return err
+		return runner.ManifestError(err)
 	}
 	return cmp.Or(c.print(plan, planRows(plan)), runner.Denial(plan))
 }

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
 	"strings"
 
+	"example.com/scrim/host/approval"
 	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
@@ -89,10 +92,14 @@ func (c profileSubmitCommand) Run(ctx context.Context, server client.Client) err
 	if err != nil {
 		return err
 	}
-	if s.Status == "PENDING" {
+	switch approval.Status(s.Status) {
+	case approval.Rejected, approval.Expired:
+		err = errors.New("this version was submitted before, and can no longer be approved; give the profile a new version")
+	case approval.Pending:
 		say(fmt.Sprintf("another operator, with APPROVE_TEST_PROFILE, must read it and run `scrim testdata profile approve %s --checksum %s`", profileRef(s.ProfileRef), s.Checksum))
+	default:
 	}
-	return c.print(s, submissionRows(s))
+	return cmp.Or(c.print(s, submissionRows(s)), err)
 }
 
 func submissionRows(submissions ...contract.Submission) [][]string {

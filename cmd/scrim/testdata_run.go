@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"strings"
 	"time"
 
@@ -30,7 +31,7 @@ Example:
 	scrim testdata run --profile retail@1 -- sh -c 'sqlite3 "$SCRIM_TESTDATA_URL" .tables'`
 }
 
-func (c testdataRunCommand) Run() error {
+func (c testdataRunCommand) Run(ctx context.Context) error {
 	if c.Wait <= 0 {
 		return usageError{testdataRunPath, "--wait must be longer than nothing, such as 10m"}
 	}
@@ -42,7 +43,7 @@ func (c testdataRunCommand) Run() error {
 	if err != nil {
 		return exitStatus{runner.StatusFailed, err}
 	}
-	status, err := requester(server).Run(runner.Job{Manifest: manifest, Wait: c.Wait, Command: c.Command, Environment: runner.EnvironmentWithout(credentials...)})
+	status, err := requester(server).Run(ctx, runner.Job{Manifest: manifest, Wait: c.Wait, Command: c.Command, Environment: runner.EnvironmentWithout(credentials...)})
 	return exitStatus{status, err}
 }
 

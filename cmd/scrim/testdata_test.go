@@ -32,9 +32,10 @@ func TestAProfileIsApprovedAsItWasRead(t *testing.T) {
 
 	l.fails(2, "--checksum or --file", l.steward, "profile", "approve", "retail@2")
 	l.fails(1, "checksum", l.steward, "profile", "approve", "retail@2", "--file", l.write("other.yaml", revised()))
-	l.fails(1, "", l.author, "profile", "approve", "retail@2", "--file", file)
-	l.fails(1, "", l.developer, "plan", "--profile", "retail@2")
+	l.fails(1, "OWN_REQUEST", l.author, "profile", "approve", "retail@2", "--file", file)
+	l.fails(1, "no profile of that name and version is approved", l.developer, "plan", "--profile", "retail@2")
 	l.ok(l.steward, "profile", "reject", "retail@2", "--checksum", strings.ToUpper(checksum), "--reason", "Too many")
+	l.fails(1, "give the profile a new version", l.author, "profile", "submit", file)
 	listed := l.ok(l.steward, "profile", "list")
 	wantMatch(t, listed, `retail@1 +APPROVED`)
 	wantMatch(t, listed, `retail@2 +REJECTED .* steward +Too many`)
@@ -52,7 +53,7 @@ func TestALeaseIsHeldByHand(t *testing.T) {
 
 	ask := []string{"request", "--profile", "retail@1", "--scenario", "everyday=30", "--ttl", "5m", "--purpose-ref", "QA-1", "--ci-ref", "acme/shop#1", "--idempotency-key", "k"}
 	id := l.fails(0, "needs approval: the counts add up .* other than developer, must run", l.developer, ask...)
-	l.fails(1, "", l.developer, "request", "--profile", "retail@1", "--idempotency-key", "k")
+	l.fails(1, "IDEMPOTENCY_CONFLICT", l.developer, "request", "--profile", "retail@1", "--idempotency-key", "k")
 	wantMatch(t, l.ok(l.steward, "list", "--state", "pending_approval"), id+` +PENDING_APPROVAL +retail@1 +30 +developer +QA-1`)
 	waiting := l.command(l.developer, append(ask, "--wait")...).start()
 	l.ok(l.steward, "approve", waiting.says("scrim testdata approve ([-0-9a-f]+)"))
@@ -73,7 +74,7 @@ func TestALeaseIsHeldByHand(t *testing.T) {
 	for range 2 {
 		wantMatch(t, l.ok(l.developer, "release", id), `state +RELEASED`)
 	}
-	l.fails(1, "", l.developer, "connect", id, "--output", saved+"2")
+	l.fails(1, "NOT_READY", l.developer, "connect", id, "--output", saved+"2")
 }
 
 func TestARequestThatGivesNothingSaysWhy(t *testing.T) {

@@ -24,7 +24,7 @@ func (r Requester) Request(ctx context.Context, m contract.Manifest, idempotency
 		request, _, err = r.Client.Request(ctx, m, idempotencyKey)
 		return err
 	})
-	return request, err
+	return request, ManifestError(err)
 }
 
 // Await follows a request until it is ready, and tells the user what it waits

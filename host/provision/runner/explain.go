@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/scrim/host/api"
 	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/provision/contract"
 )
@@ -55,6 +56,14 @@ func Denial(plan contract.Plan) error {
 		return nil
 	}
 	return fmt.Errorf("denied: %s; `scrim testdata profiles` shows what you may ask for", inspect.Escape(Explain(plan.Reasons...), math.MaxInt))
+}
+
+// ManifestError adds the next step to the refusal of a manifest whose profile is unknown.
+func ManifestError(err error) error {
+	if refusal, ok := errors.AsType[*api.Refusal](err); ok && refusal.Code == "NOT_FOUND" {
+		return errors.New("no profile of that name and version is approved; `scrim testdata profiles` shows what you may ask for")
+	}
+	return err
 }
 
 // Failure says why a request will give no data, and is nil while it may.

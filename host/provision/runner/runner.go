@@ -48,13 +48,16 @@ type Job struct {
 // Run leases the data, runs the command and releases the data. It returns the
 // status with which to exit, and an error if that is not the command's.
 //
-// It takes over the signals that end a process. One that comes before the
-// command starts cancels the request, and later ones go to the command.
-func (r Requester) Run(job Job) (status int, err error) {
+// Unless ctx has already ended, it takes over the signals that end a process. One
+// that comes before the command starts cancels the request, and later ones go to the command.
+func (r Requester) Run(ctx context.Context, job Job) (status int, err error) {
 	signals := make(chan os.Signal, 8)
 	signal.Notify(signals, endingSignals()...)
 	defer signal.Stop(signals)
 
+	if ctx.Err() != nil {
+		return StatusFailed, context.Cause(ctx)
+	}
 	if _, err := exec.LookPath(job.Command[0]); err != nil {
 		return unstartable(err)
 	}
