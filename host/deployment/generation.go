@@ -43,7 +43,8 @@ func startGeneration(ctx context.Context, c *config.Config, engine *sandbox.Engi
 func (g *generation) openTargets() error {
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(g.config.TestData.Targets)) {
-		opened, err := target.Open(g.config.TestData.Targets[name], g.config.Site())
+		configured := g.config.TestData.Targets[name]
+		opened, err := target.Open(configured, g.config.Site())
 		if err == nil {
 			g.works.Targets[name] = opened
 			continue
@@ -51,6 +52,8 @@ func (g *generation) openTargets() error {
 		at := []string{"test_data", "targets", name}
 		if placed, ok := errors.AsType[*grant.ConfigError](err); ok {
 			at, err = append(at, placed.Key), errors.New(placed.Why)
+		} else if configured.DDL != "" {
+			at = append(at, "ddl")
 		}
 		errs = append(errs, g.config.Errorf(at, "%w", err))
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/url"
@@ -40,18 +39,18 @@ const (
 func openPostgres(c *config.Target, site grant.Site) (Target, error) {
 	dsn, err := c.Postgres.Resolve(site.Dir)
 	if err != nil {
-		return nil, fmt.Errorf("postgres: %w", err)
+		return nil, &grant.ConfigError{Key: "postgres", Why: err.Error()}
 	}
 	admin, err := pgconn.ParseConfig(strings.TrimSpace(dsn))
 	if err != nil {
-		return nil, errors.New("postgres: it is not a PostgreSQL DSN, or a file that it names cannot be read; " +
-			"write postgres://USER:PASSWORD@HOST/DATABASE, with any of @ : / ? # % in the password percent-encoded")
+		return nil, &grant.ConfigError{Key: "postgres", Why: "it is not a PostgreSQL DSN, or a file that it names cannot be read; " +
+			"write postgres://USER:PASSWORD@HOST/DATABASE, with any of @ : / ? # % in the password percent-encoded"}
 	}
 	if site.LocalOnly && slices.ContainsFunc(hostsOf(admin), func(h *pgconn.FallbackConfig) bool { return !isSocket(h) && !grant.IsLoopback(h.Host) }) {
-		return nil, errors.New("postgres: in development mode the database must be on loopback or a Unix socket; use mode: production for any other")
+		return nil, &grant.ConfigError{Key: "postgres", Why: "in development mode the database must be on loopback or a Unix socket; use mode: production for any other"}
 	}
 	if _, _, err := net.SplitHostPort(c.Address); c.Address != "" && err != nil {
-		return nil, errors.New("address: write HOST:PORT")
+		return nil, &grant.ConfigError{Key: "address", Why: "write HOST:PORT"}
 	}
 	admin.Database = cmp.Or(admin.Database, admin.User)
 	admin.ConnectTimeout = cmp.Or(admin.ConnectTimeout, connectTimeout)

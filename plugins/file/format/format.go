@@ -140,9 +140,9 @@ func (s Settings) begin(name string, in *input, at *progress) error {
 	case "json", "jsonl":
 		at.Nesting = &nesting{Lines: s.Records == "" && holdsLines(opening, format == "jsonl")}
 	case "tsv":
-		at.Header, err = takeHeader(in, opening, cmp.Or(s.Separator, tabFirst), s.Key)
+		at.Header, err = s.takeHeader(in, opening, cmp.Or(s.Separator, tabFirst))
 	default:
-		at.Header, err = takeHeader(in, opening, cmp.Or(s.Separator, separators), s.Key)
+		at.Header, err = s.takeHeader(in, opening, cmp.Or(s.Separator, separators))
 	}
 	return err
 }

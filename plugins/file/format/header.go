@@ -53,7 +53,7 @@ func (r reading) compare(other reading) int {
 
 // takeHeader takes the header and whatever is above it, and returns the
 // separator followed by the header's text.
-func takeHeader(in *input, opening []byte, candidates, key string) ([]byte, error) {
+func (s Settings) takeHeader(in *input, opening []byte, candidates string) ([]byte, error) {
 	var (
 		best reading
 		tied bool
@@ -63,7 +63,7 @@ func takeHeader(in *input, opening []byte, candidates, key string) ([]byte, erro
 	_, final := in.ahead(openingSize - in.taken)
 	for _, separator := range []byte(candidates) {
 		rows, err := firstRows(opening, separator, final)
-		if found, ok := readingOf(rows, separator, key); ok {
+		if found, ok := s.readingOf(rows, separator); ok {
 			if order := found.compare(best); order > 0 {
 				best, tied = found, false
 			} else if order == 0 && found.header.width() > 1 {
@@ -82,7 +82,7 @@ func takeHeader(in *input, opening []byte, candidates, key string) ([]byte, erro
 		return nil, in.failure(cause(abi.AmbiguousFormat), best.header.start)
 	}
 	header := append([]byte{best.separator}, opening[best.header.start:best.header.end]...)
-	if _, err := newLayout(header, key); err != nil {
+	if _, err := newLayout(header, s.Key); err != nil {
 		return nil, in.failure(err, best.header.start)
 	}
 	return header, in.skip(opening[:best.header.end])
@@ -109,10 +109,13 @@ func firstRows(text []byte, separator byte, final bool) ([]placedRow, error) {
 	return rows, nil
 }
 
-func readingOf(rows []placedRow, separator byte, key string) (reading, bool) {
+func (s Settings) readingOf(rows []placedRow, separator byte) (reading, bool) {
 	at := headerByShape(rows)
-	if key != "" {
-		at = headerByKey(rows, key)
+	switch {
+	case s.Key != "":
+		at = headerByKey(rows, s.Key)
+	case len(s.Scans) > 0 && at > 0: // only titles may be passed over, or a ragged row could hide those above it
+		at = slices.IndexFunc(rows, func(r placedRow) bool { return r.weight() > 0 })
 	}
 	if at < 0 {
 		return reading{}, false
