@@ -1,0 +1,201 @@
+package provision_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"example.com/scrim/host/bridge"
+	"example.com/scrim/host/provision/client"
+	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/scrimtest"
+)
+
+const (
+	anyProfile = `
+name: bench
+version: 1
+roles: [developer]
+target: local
+envelope:
+  max_total_records: 10000000
+  max_ttl: 1h
+  max_live_requests: 100
+  max_requests_per_hour: 10000
+`
+	retail = anyProfile + `
+synthetic: {generator: retail, seed: 7}
+scenarios: [{scenario_code: EVERYDAY, max_count: 10000000}]
+`
+	customers = anyProfile + `
+  allow_masked: true
+scenarios: [{scenario_code: EVERYDAY, search: everyone, max_count: 10000000}]
+masked:
+  entity: CUSTOMER
+  tables:
+    Customer: {source: customers, key: [CustomerId]}
+`
+	shop = customers + `
+    Invoice: {source: invoices, key: [InvoiceId], references: {CustomerId: Customer}, keep_money: [Total]}
+    InvoiceLine: {source: lines, key: [InvoiceLineId], references: {InvoiceId: Invoice}, keep_money: [UnitPrice]}
+`
+)
+
+var sizes = []int{100_000, 1_000_000}
+
+// BenchmarkMaskedShop has Chinook's shape: a customer comes with 7 invoices and their 42 lines.
+func BenchmarkMaskedShop(b *testing.B) {
+	for _, rows := range sizes {
+		b.Run(fmt.Sprint("rows=", rows), func(b *testing.B) {
+			subjects := rows / 50
+			built := measure(b, source(b, subjects, 7), shop, subjects)
+			expectMasked(b, built, subjects)
+			expect(b, built, subjects*7, `SELECT count(*) FROM Invoice JOIN Customer USING (CustomerId)
+				JOIN (SELECT InvoiceId, sum(UnitPrice * Quantity) AS due FROM InvoiceLine GROUP BY 1) USING (InvoiceId)
+				WHERE abs(Total - due) < 0.001 AND BillingAddress = Address`)
+		})
+	}
+}
+
+// BenchmarkMaskedCustomers is the costliest shape: each row is a fetch of its own, and nearly all of it is personal.
+func BenchmarkMaskedCustomers(b *testing.B) {
+	for _, rows := range sizes {
+		b.Run(fmt.Sprint("rows=", rows), func(b *testing.B) {
+			expectMasked(b, measure(b, source(b, rows, 0), customers, rows), rows)
+		})
+	}
+}
+
+// BenchmarkRetail builds synthetic data.
+func BenchmarkRetail(b *testing.B) {
+	for _, count := range []int{15_000, 150_000} {
+		b.Run(fmt.Sprint("customers=", count), func(b *testing.B) {
+			expect(b, measure(b, source(b, 1, 0), retail, count), count, "SELECT count(*) FROM customers")
+		})
+	}
+}
+
+// source returns a folder with the configuration and its database.
+func source(b *testing.B, customers, invoicesEach int) (folder string) {
+	b.Helper()
+	folder = b.TempDir()
+	must(b, os.CopyFS(folder, os.DirFS("testdata")))
+	script, err := os.ReadFile("testdata/shop.sql")
+	must(b, err)
+	db, err := sqlite3.Open(filepath.Join(folder, "shop.sqlite"))
+	must(b, err)
+	wanted := fmt.Sprintf("CREATE TEMP TABLE wanted AS SELECT %d AS customers, %d AS invoices;", customers, invoicesEach)
+	must(b, errors.Join(db.Exec(wanted+string(script)), db.Close()))
+	return folder
+}
+
+// measure times requests to a new server until they are READY. It returns the
+// last one's database, with the source attached as raw.
+func measure(b *testing.B, folder, profile string, count int) *sqlite3.Conn {
+	b.Helper()
+	server := scrimtest.Serve(b, filepath.Join(folder, "scrim.yaml"))
+	manifest := contract.Manifest{Profile: approve(b, server, profile), Scenarios: []contract.Scenario{{Code: "EVERYDAY", Count: count}}}
+	developer := connect(b, server, "--subject", "dev", "--role", "developer")
+
+	var (
+		request contract.Request
+		err     error
+	)
+	before := cpuTime(b, server)
+	for b.Loop() {
+		request, _, err = developer.Request(b.Context(), manifest, fmt.Sprint("bench-", time.Now().UnixNano()))
+		for err == nil && request.State == contract.Provisioning {
+			time.Sleep(20 * time.Millisecond)
+			request, err = developer.Get(b.Context(), request.ID)
+		}
+		if err != nil || request.State != contract.Ready {
+			b.Fatalf("got %+v, error %v\n%s", request, err, server.Log())
+		}
+	}
+	spent, peak := cpuTime(b, server)-before, scrimtest.MemoryMiB(b, server.Process, "VmHWM")
+
+	evidence, err := developer.Evidence(b.Context(), request.ID)
+	must(b, err)
+	var rows float64
+	for _, table := range evidence.Certificate.Tables {
+		rows += float64(table.Rows)
+	}
+	b.ReportMetric(rows, "rows")
+	b.ReportMetric(rows*float64(b.N)/b.Elapsed().Seconds(), "rows/s")
+	b.ReportMetric(float64(spent.Microseconds())/rows/float64(b.N), "cpu-µs/row")
+	b.ReportMetric(peak, "peak-MiB")
+	return download(b, developer, request.ID, folder)
+}
+
+func connect(b *testing.B, server *scrimtest.Server, tokenFlags ...string) client.Client {
+	b.Helper()
+	link, err := bridge.NewClientWith(server.URL, bridge.Fixed(server.Token(tokenFlags...)))
+	must(b, err)
+	return client.New(link)
+}
+
+func approve(b *testing.B, server *scrimtest.Server, profile string) contract.ProfileRef {
+	b.Helper()
+	submission, err := connect(b, server, "--operator", "--subject", "author", "--role", "steward").Submit(b.Context(), []byte(profile))
+	must(b, err)
+	approver := connect(b, server, "--operator", "--subject", "approver", "--role", "steward")
+	_, err = approver.ApproveProfile(b.Context(), submission.ProfileRef, submission.Checksum, "A benchmark")
+	must(b, err)
+	_, err = approver.SetAutomation(b.Context(), true)
+	must(b, err)
+	return submission.ProfileRef
+}
+
+func download(b *testing.B, owner client.Client, id, folder string) *sqlite3.Conn {
+	b.Helper()
+	file, err := os.Create(filepath.Join(folder, "built.sqlite"))
+	must(b, err)
+	must(b, errors.Join(owner.Download(b.Context(), id, file), file.Close()))
+	db, err := sqlite3.Open(file.Name())
+	must(b, err)
+	b.Cleanup(func() { db.Close() })
+	must(b, db.Exec("ATTACH "+sqlite3.Quote(filepath.Join(folder, "shop.sqlite"))+" AS raw"))
+	return db
+}
+
+// cpuTime is the server's user and system time, which other work on the machine changes less than it does the rate.
+func cpuTime(b *testing.B, server *scrimtest.Server) time.Duration {
+	b.Helper()
+	const userField, tick = 13, 10 * time.Millisecond
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", server.Process.Pid))
+	must(b, err)
+	var user, system time.Duration
+	_, err = fmt.Sscan(strings.Join(strings.Fields(string(stat))[userField:], " "), &user, &system)
+	must(b, err)
+	return (user + system) * tick
+}
+
+func expectMasked(b *testing.B, db *sqlite3.Conn, customers int) {
+	b.Helper()
+	expect(b, db, customers, `SELECT count(DISTINCT Email) FROM main.Customer
+		WHERE Email NOT IN (SELECT Email FROM raw.Customer) AND Address NOT IN (SELECT Address FROM raw.Customer)
+		AND FirstName || LastName NOT IN (SELECT FirstName || LastName FROM raw.Customer)`)
+}
+
+func expect(b *testing.B, db *sqlite3.Conn, want int, query string) {
+	b.Helper()
+	statement, _, err := db.Prepare(query)
+	must(b, err)
+	defer statement.Close()
+	if !statement.Step() || statement.ColumnInt(0) != want {
+		b.Fatalf("got %d, want %d, error %v: %s", statement.ColumnInt(0), want, statement.Err(), query)
+	}
+}
+
+func must(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
