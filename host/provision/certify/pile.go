@@ -1,10 +1,12 @@
 package certify
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"sync"
 
 	"example.com/scrim/host/provision/scratch"
@@ -120,9 +122,11 @@ const (
 )
 
 func (j join) run(ctx context.Context) error {
+	// Different digests spread evenly. A partition is much above the least only by repeats, which take no memory.
+	least := slices.MinFunc(j.held.parts[:], func(a, b partition) int { return cmp.Compare(a.count, b.count) })
+	passes := uint32(least.count/j.limit + 1)
 	counted := map[digest]bool{}
 	for partition := range partitions {
-		passes := uint32(j.held.parts[partition].count/j.limit + 1)
 		for pass := range passes {
 			if err := ctx.Err(); err != nil {
 				return err

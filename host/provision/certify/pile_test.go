@@ -7,28 +7,23 @@ import (
 	"testing"
 )
 
-// crowded falls in one of two partitions, so that few digests spill.
-func crowded(n int) digest {
-	d := digestOf([]byte(strconv.Itoa(n)))
-	d[0] %= 2
-	return d
-}
+func numbered(n int) digest { return digestOf([]byte(strconv.Itoa(n))) }
 
 func TestJoinAgreesWithAMap(t *testing.T) {
-	for _, limit := range []int{joinLimit, 300} {
+	for _, limit := range []int{joinLimit, 200} {
 		random := rand.New(rand.NewPCG(1, uint64(limit)))
 		held, sought := &pile{folder: t.TempDir()}, &pile{folder: t.TempDir()}
 		known, repeats := map[int]bool{}, 0
-		const count = 5000
+		const count = 70_000
 		for n := range count {
 			key := random.IntN(count)
 			if known[key] {
 				repeats++
 			}
 			known[key] = true
-			held.add(crowded(key), alias)
-			held.add(crowded(key), 0)
-			sought.add(crowded(n), uint32(n))
+			held.add(numbered(key), alias)
+			held.add(numbered(key), 0)
+			sought.add(numbered(n), uint32(n))
 		}
 		looks := 0
 		err := join{
@@ -50,8 +45,8 @@ func TestJoinAgreesWithAMap(t *testing.T) {
 
 func TestLostDigestsFailTheJoin(t *testing.T) {
 	held := &pile{folder: filepath.Join(t.TempDir(), "absent")}
-	for n := range 1000 {
-		held.add(crowded(n), alias)
+	for range chunkEntries {
+		held.add(numbered(1), alias)
 	}
 	if err := (join{held: held, sought: &pile{}, limit: joinLimit}).run(t.Context()); err == nil {
 		t.Error("a pile that could not spill was taken as whole")
