@@ -55,7 +55,7 @@ func TestSQLiteTablesFollowTheData(t *testing.T) {
 	target := open(t, config.Target{SQLite: t.TempDir()}, "")
 	place := load(t, target, table("pet", "id:int:key|mother:int:pet|kg:num", row("40", "40", "10.5"), row("7", null, "9")))
 	got := askDownload(t, target, place, "INSERT INTO pet (kg) VALUES (11)",
-		`SELECT id, "from", "table" FROM pet, pragma_foreign_key_list('pet') WHERE kg > 10 ORDER BY id`)
+		`SELECT pet.id, "from", "table" FROM pet, pragma_foreign_key_list('pet') WHERE kg > 10 ORDER BY 1`)
 	if diff := cmp.Diff([][]string{{"40", "mother", "pet"}, {"41", "mother", "pet"}}, got); diff != "" {
 		t.Error(diff)
 	}
