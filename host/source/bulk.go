@@ -2,11 +2,15 @@ package source
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/search"
 	"example.com/scrim/sdk/abi"
 )
+
+var errTooManyToPick = fmt.Errorf("%w: that many results do not come in one reply within the search's timeout; have it return ids alone, raise the timeout, or split the scenario", fault.OutputTooLarge)
 
 // WithoutBreakers returns copies of sources for bulk work, whose failures must not shut a source for agents.
 func WithoutBreakers(sources []*Source) []*Source {
@@ -43,5 +47,8 @@ func (s *Source) Pick(ctx context.Context, spec *search.Spec, arguments search.A
 	patient.Timeout = max(s.Timeout, spec.Timeout)
 	found := finding{path: spec.ID, wanted: count, seen: map[string]bool{}}
 	err = patient.gather(ctx, abi.SearchRequest{Entity: s.Entity, Search: spec.Name, Arguments: abi.Arguments(arguments), Limit: count}, &found)
+	if errors.Is(err, errUnfinished) || errors.Is(err, fault.OutputTooLarge) && !errors.Is(err, errRepetitive) {
+		return nil, errTooManyToPick
+	}
 	return found.ids, err
 }

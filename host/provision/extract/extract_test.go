@@ -144,6 +144,14 @@ func TestFailuresAreRetriedAndTripNoBreaker(t *testing.T) {
 	}
 }
 
+func TestASearchThatIsCutShortFailsTheBuild(t *testing.T) {
+	job := newJob(t, "", "SELECT id FROM people WHERE", "SELECT id, hex(zeroblob(1500000)) AS padding FROM people WHERE")
+	job.Scenarios[0].Count = 5
+	if _, _, err := run(t, job); !strings.HasPrefix(fmt.Sprint(err), "scenario FIRST: search from: OUTPUT_TOO_LARGE: that many results") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestCheckPlacesWhatCannotWork(t *testing.T) {
 	job := newJob(t, "")
 	for _, c := range []struct{ old, now, want string }{

@@ -128,8 +128,7 @@ func (p *plan) addPicker(index string, scenario profile.Scenario) {
 	for name, text := range scenario.Arguments {
 		given.Items = append(given.Items, record.Value{Type: record.String, Key: name, Text: text})
 	}
-	chosen, issues := found[0], []search.Issue(nil)
-	chosen.arguments, issues = chosen.spec.Bind(&given)
+	arguments, issues := found[0].spec.Bind(&given)
 	for _, issue := range issues {
 		if at := []string{"scenarios", index, "arguments"}; issue.Parameter == "" {
 			p.refuse(at, "one of these is not a parameter of the search")
@@ -137,7 +136,7 @@ func (p *plan) addPicker(index string, scenario profile.Scenario) {
 			p.refuse(at, "the search refuses its parameter %s: %s", issue.Parameter, issue.Code)
 		}
 	}
-	p.pickers[scenario.Code] = chosen
+	p.pickers[scenario.Code] = picker{found[0].source, found[0].spec, arguments}
 }
 
 // isBlanked reports whether masking leaves nothing that tells a field's values apart.
