@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -152,7 +153,7 @@ func (s *site) leased(c client.Client) string {
 
 func (s *site) trail() (records []ledger.Record) {
 	lines := must(scrimtest.Command(s.t, "audit", "export", "--config", s.file).Output())
-	if all := append(lines, s.Log()...); bytes.Contains(all, []byte("Aoife")) {
+	if all := string(lines) + s.Log(); strings.Contains(all, "Aoife") {
 		s.t.Errorf("a value was recorded:\n%s", all)
 	}
 	for decoder := json.NewDecoder(bytes.NewReader(lines)); ; {
