@@ -95,7 +95,7 @@ func (t tokenIssueCommand) caller(c *config.Config) (caller access.Caller, err e
 	case t.Purpose != nil && !slices.Contains(c.Policy.Purposes, *t.Purpose):
 		return caller, notAmong("--purpose", "policy.purposes", c.Policy.Purposes)
 	case !slices.Contains(tenants, t.Tenant):
-		return caller, notAmong("--tenant", "the tenants of sources and targets", tenants)
+		return caller, notAmong("--tenant", "the targets' and sources' tenants", tenants)
 	case t.TTL < time.Second || t.TTL > maxTTL:
 		return caller, fmt.Errorf("--ttl must be from 1s to %.0fh", maxTTL.Hours())
 	case t.Operator && t.About != nil:
