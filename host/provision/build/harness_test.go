@@ -1,9 +1,11 @@
 package build_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/ncruces/go-sqlite3"
@@ -71,6 +73,10 @@ func must(t *testing.T, err error) {
 	}
 }
 
+var sharedEngine = sync.OnceValues(func() (*sandbox.Engine, error) {
+	return sandbox.NewEngine(context.Background(), sandbox.Options{CacheDir: sandbox.DefaultCacheDir()})
+})
+
 // newWorks has real plugins and targets over the shop, after a change to its database.
 func newWorks(t *testing.T, change string) *build.Works {
 	t.Helper()
@@ -80,9 +86,8 @@ func newWorks(t *testing.T, change string) *build.Works {
 	must(t, errors.Join(db.Exec(shop+change), db.Close(), os.WriteFile(filepath.Join(folder, "scrim.yaml"), []byte(configuration), 0o600)))
 	c, err := config.Load(filepath.Join(folder, "scrim.yaml"))
 	must(t, err)
-	engine, err := sandbox.NewEngine(t.Context(), sandbox.Options{CacheDir: sandbox.DefaultCacheDir()})
+	engine, err := sharedEngine()
 	must(t, err)
-	t.Cleanup(func() { engine.Close() })
 	w := &build.Works{Suppliers: supplier.NewSet(c, engine), Targets: map[string]target.Target{}, Scratch: t.TempDir()}
 	t.Cleanup(func() { w.Suppliers.Close() })
 	w.Sources, err = deployment.StartSources(t.Context(), c, engine)
