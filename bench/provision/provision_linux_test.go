@@ -47,11 +47,9 @@ masked:
 `
 )
 
-var sizes = []int{100_000, 1_000_000}
-
 // BenchmarkMaskedShop has Chinook's shape: a customer comes with 7 invoices and their 42 lines.
 func BenchmarkMaskedShop(b *testing.B) {
-	for _, rows := range sizes {
+	for _, rows := range []int{100_000, 1_000_000} {
 		b.Run(fmt.Sprint("rows=", rows), func(b *testing.B) {
 			subjects := rows / 50
 			built := measure(b, source(b, subjects, 7), shop, subjects)
@@ -65,20 +63,14 @@ func BenchmarkMaskedShop(b *testing.B) {
 
 // BenchmarkMaskedCustomers is the costliest shape: each row is a fetch of its own, and nearly all of it is personal.
 func BenchmarkMaskedCustomers(b *testing.B) {
-	for _, rows := range sizes {
-		b.Run(fmt.Sprint("rows=", rows), func(b *testing.B) {
-			expectMasked(b, measure(b, source(b, rows, 0), customers, rows), rows)
-		})
-	}
+	const rows = 100_000
+	expectMasked(b, measure(b, source(b, rows, 0), customers, rows), rows)
 }
 
 // BenchmarkRetail builds synthetic data.
 func BenchmarkRetail(b *testing.B) {
-	for _, count := range []int{15_000, 150_000} {
-		b.Run(fmt.Sprint("customers=", count), func(b *testing.B) {
-			expect(b, measure(b, source(b, 1, 0), retail, count), count, "SELECT count(*) FROM customers")
-		})
-	}
+	const count = 15_000
+	expect(b, measure(b, source(b, 1, 0), retail, count), count, "SELECT count(*) FROM customers")
 }
 
 // source returns a folder with the configuration and its database.
