@@ -7,10 +7,14 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
 	"example.com/scrim/sdk/abi"
 )
+
+const tablesAtOnce = 3
 
 // Generator invents tables. It is safe for concurrent use.
 type Generator struct {
@@ -37,18 +41,27 @@ func (g *Generator) Generate(ctx context.Context, seed int64, scenarios []contra
 	scenarios = slices.SortedFunc(slices.Values(scenarios), func(a, b contract.Scenario) int {
 		return cmp.Or(position(g.Scenarios(), a.Code)-position(g.Scenarios(), b.Code), a.Count-b.Count)
 	})
+	scans, ctx := errgroup.WithContext(ctx)
+	scans.SetLimit(tablesAtOnce)
 	for _, declared := range g.Tables() {
-		table, first := newTable(declared, into), 1
-		for _, s := range scenarios {
-			if s.Count <= 0 {
-				continue
-			}
-			asked := abi.ScanRequest{Table: declared.Name, Scenario: s.Code, Seed: seed, First: first, Count: s.Count}
-			if err := g.scan(ctx, asked, table.add); err != nil {
-				return fmt.Errorf("generator %s, table %s, scenario %s: %w", g.name, declared.Name, s.Code, err)
-			}
-			first += s.Count
+		table := newTable(declared, into)
+		scans.Go(func() error {
+			return g.fill(ctx, table, abi.ScanRequest{Table: declared.Name, Seed: seed, First: 1}, scenarios)
+		})
+	}
+	return scans.Wait()
+}
+
+func (g *Generator) fill(ctx context.Context, into *table, asked abi.ScanRequest, scenarios []contract.Scenario) error {
+	for _, s := range scenarios {
+		if s.Count <= 0 {
+			continue
 		}
+		asked.Scenario, asked.Count = s.Code, s.Count
+		if err := g.scan(ctx, asked, into.add); err != nil {
+			return fmt.Errorf("generator %s, table %s, scenario %s: %w", g.name, asked.Table, s.Code, err)
+		}
+		asked.First += s.Count
 	}
 	return nil
 }

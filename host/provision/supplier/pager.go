@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	// maxScans is as many as there can be builds.
-	maxScans = 64
-	pageRows = 1000
+	// maxScans is enough for as many builds as there can be.
+	maxScans = 64 * tablesAtOnce
+	// pageRows keeps a usual page within the memory that a Go plugin starts with.
+	pageRows = 500
 	// sparePages is by how much a scan's pages may outnumber its rows, which the caller bounds.
 	sparePages = 1000
 	maxCursor  = 4 << 20
