@@ -1,3 +1,4 @@
+//nolint:thelper // the functions given to onEach are tests
 package sqlgrant
 
 import (
