@@ -52,6 +52,9 @@ func (s *Service) produce(ctx context.Context, j *job, r *record, p *profile.Pro
 	if !ok {
 		return c, lease, errNoTarget
 	}
+	if err := s.noteSite(r, t); err != nil {
+		return c, lease, err
+	}
 	c, err = w.Build(ctx, build.Job{Tenant: r.Tenant, Profile: p, Scenarios: r.Scenarios, Place: r.Place, Progress: j.report})
 	switch {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):

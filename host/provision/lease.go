@@ -18,6 +18,7 @@ import (
 
 var (
 	errNoTarget = errors.New("the request's target is not in test_data.targets; put it back until its data has been removed")
+	errMoved    = errors.New("the request's target now leads to a folder or server that does not have its data; point it back until that has been removed")
 	errNoKey    = errors.New("the lease began under a key that this process does not have; give it every key, and restart it")
 )
 
@@ -89,7 +90,7 @@ func (s *Service) withLease(ctx context.Context, by access.Caller, id string, us
 	if err != nil || r.State != contract.Ready {
 		return cmp.Or(err, ErrNotReady)
 	}
-	err = s.withTarget(r, func(t target.Target) error { return use(r, t) })
+	err = s.withTarget(ctx, r, func(t target.Target) error { return use(r, t) })
 	switch {
 	case err == nil || errors.Is(err, ErrNoDownload):
 		return err
@@ -100,14 +101,28 @@ func (s *Service) withLease(ctx context.Context, by access.Caller, id string, us
 	return ErrTargetDown
 }
 
-func (s *Service) withTarget(r *record, use func(target.Target) error) error {
+// withTarget refuses a target that has been pointed elsewhere, where a removal would succeed and leave the data behind.
+func (s *Service) withTarget(ctx context.Context, r *record, use func(target.Target) error) error {
 	w, release := s.c.Workshop()
 	defer release()
 	t, ok := w.Target(r.Tenant, r.Target)
 	if !ok || r.Lease != nil && r.Lease.Kind != t.Kind() {
 		return errNoTarget
 	}
+	if r.Site != "" && r.Site != t.Site() {
+		if held, err := t.Holds(ctx, r.Place); !held {
+			return cmp.Or(err, errMoved)
+		}
+		if err := s.noteSite(r, t); err != nil {
+			return err
+		}
+	}
 	return use(t)
+}
+
+func (s *Service) noteSite(r *record, t target.Target) error {
+	_, err := s.update(r.ID, func(r *record) { r.Site = t.Site() })
+	return err
 }
 
 func (s *Service) password(r *record) (string, error) {

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -111,10 +113,32 @@ func TestAPostgresLeasesPasswordIsStoredNowhereAndEndsWithIt(t *testing.T) {
 	if password, _ := must(url.Parse(dsn)).User.Password(); strings.Contains(r.stored(`SELECT record FROM test_requests`), password) {
 		t.Error("the password is stored")
 	}
+	if place := must(url.Parse(dsn)).User.Username(); !must(s.target.Holds(ctx, place)) || must(s.target.Holds(ctx, target.NewPlace())) {
+		t.Error("the target does not know which places it holds")
+	}
 	want(t, r.Download(ctx, ana, id, &bytes.Buffer{}), ErrNoDownload)
 	must(r.Release(ctx, ana, Own, id))
 	r.awaitAudit(id, "test_data_ready ALLOWED", removed)
 	if _, err := read(); err == nil {
 		t.Error("the role outlives its lease")
 	}
+}
+
+func TestATargetThatIsPointedElsewhereOrphansNothing(t *testing.T) {
+	s, ctx := newSite(t, ""), t.Context()
+	r := s.automatic(1, 1)
+	id := r.await(r.request(ana, everyday).ID, contract.Ready, "").ID
+	r.stop()
+
+	first := s.folder
+	s.folder = filepath.Join(t.TempDir(), "moved")
+	s.target = must(target.Open(&config.Target{SQLite: s.folder, Tenant: "acme"}, grant.Site{}))
+	r = s.replica()
+	want(t, errorOf(r.Connect(ctx, ana, id)), ErrTargetDown)
+	must(r.Release(ctx, ana, Own, id))
+	scrimtest.Eventually(t, "removal has failed", func() bool { return must(r.find(ctx, ana, Own, id)).Failures > 0 })
+
+	want(t, os.Rename(first, s.folder), nil)
+	r.awaitAudit(id, "test_data_ready ALLOWED", removed)
+	s.awaitPlaces(0)
 }

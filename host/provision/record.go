@@ -24,8 +24,10 @@ type record struct {
 	Ended    time.Time `json:"ended,omitzero"`
 
 	// Place is set for as long as Target may hold something of the request's.
-	Target      string                `json:"target,omitempty"`
-	Place       string                `json:"place,omitempty"`
+	Target string `json:"target,omitempty"`
+	Place  string `json:"place,omitempty"`
+	// Site is where Target led when the build began, which a new configuration can change.
+	Site        string                `json:"site,omitempty"`
 	Certificate *contract.Certificate `json:"certificate,omitempty"`
 	Lease       *contract.Lease       `json:"lease,omitempty"`
 	// KeyID names the key from which the lease's password is derived.

@@ -138,7 +138,7 @@ func (s *Service) wakeSweeper() {
 }
 
 func (s *Service) remove(ctx context.Context, finished *record) error {
-	if err := s.withTarget(finished, func(t target.Target) error { return t.Remove(ctx, finished.Place) }); err != nil {
+	if err := s.withTarget(ctx, finished, func(t target.Target) error { return t.Remove(ctx, finished.Place) }); err != nil {
 		return err
 	}
 	_, err := s.update(finished.ID, func(r *record) {

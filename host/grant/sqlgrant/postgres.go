@@ -31,7 +31,8 @@ type postgresServer struct {
 // postgresScheme takes in SQLAlchemy's postgresql+driver://.
 var postgresScheme = regexp.MustCompile(`^postgres(ql)?\+\w+://`)
 
-func locatePostgres(dsn string, site grant.Site) (database, error) {
+// ParsePostgres reads a DSN, and refuses a server that the site may not reach. Its errors are safe to show.
+func ParsePostgres(dsn string, site grant.Site) (*pgx.ConnConfig, error) {
 	config, err := pgx.ParseConfig(postgresScheme.ReplaceAllString(strings.TrimSpace(dsn), "postgres://"))
 	if driver := DriverOf(dsn); err != nil || driver == MySQL {
 		return nil, errors.New("it is not a PostgreSQL DSN, or a file that it names cannot be read; " +
@@ -43,6 +44,14 @@ func locatePostgres(dsn string, site grant.Site) (database, error) {
 	}
 	if site.LocalOnly && (remote(&pgconn.FallbackConfig{Host: config.Host}) || slices.ContainsFunc(config.Fallbacks, remote)) {
 		return nil, errNotLocal
+	}
+	return config, nil
+}
+
+func locatePostgres(dsn string, site grant.Site) (database, error) {
+	config, err := ParsePostgres(dsn, site)
+	if err != nil {
+		return nil, err
 	}
 	config.RuntimeParams["client_encoding"] = "UTF8"
 	if config.RuntimeParams["application_name"] == "" {

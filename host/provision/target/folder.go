@@ -19,9 +19,20 @@ const markFile = ".scrim-test-data"
 type folder struct{ path, tenant string }
 
 func (f folder) Tenant() string                                       { return f.tenant }
+func (f folder) Site() string                                         { return f.path }
 func (folder) Admit(context.Context, string, string, time.Time) error { return nil }
 func (folder) URL(string, string) string                              { return "" }
 func (folder) Close() error                                           { return nil }
+
+func (f folder) Holds(_ context.Context, place string) (bool, error) {
+	mark, err := f.open(place, markFile)
+	if errors.Is(err, errNoPlace) || errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	return true, mark.Close()
+}
 
 // create makes a place, has fill write the named files, and makes their names durable.
 func (f folder) create(place string, files []string, fill func(*os.Root) error) error {

@@ -17,6 +17,7 @@ import (
 
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/grant"
+	"example.com/scrim/host/grant/sqlgrant"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/target/ddl"
 )
@@ -41,14 +42,11 @@ func openPostgres(c *config.Target, site grant.Site) (Target, error) {
 	if err != nil {
 		return nil, &grant.ConfigError{Key: "postgres", Why: err.Error()}
 	}
-	admin, err := pgconn.ParseConfig(strings.TrimSpace(dsn))
+	parsed, err := sqlgrant.ParsePostgres(dsn, site)
 	if err != nil {
-		return nil, &grant.ConfigError{Key: "postgres", Why: "it is not a PostgreSQL DSN, or a file that it names cannot be read; " +
-			"write postgres://USER:PASSWORD@HOST/DATABASE, with any of @ : / ? # % in the password percent-encoded"}
+		return nil, &grant.ConfigError{Key: "postgres", Why: err.Error()}
 	}
-	if site.LocalOnly && slices.ContainsFunc(hostsOf(admin), func(h *pgconn.FallbackConfig) bool { return !isSocket(h) && !grant.IsLoopback(h.Host) }) {
-		return nil, &grant.ConfigError{Key: "postgres", Why: "in development mode the database must be on loopback or a Unix socket; use mode: production for any other"}
-	}
+	admin := &parsed.Config
 	if _, _, err := net.SplitHostPort(c.Address); c.Address != "" && err != nil {
 		return nil, &grant.ConfigError{Key: "address", Why: "write HOST:PORT"}
 	}
@@ -75,6 +73,12 @@ func isSocket(host *pgconn.FallbackConfig) bool {
 func (*postgresTarget) Kind() contract.TargetKind { return contract.Postgres }
 func (t *postgresTarget) Tenant() string          { return t.tenant }
 func (*postgresTarget) Close() error              { return nil }
+
+// Site leaves out the database, since a place's role is the server's, and takes with it what it owns in any.
+func (t *postgresTarget) Site() string {
+	_, address := pgconn.NetworkAddress(t.admin.Host, t.admin.Port)
+	return address
+}
 
 func (*postgresTarget) Download(context.Context, string, io.Writer) error {
 	return errors.New("a PostgreSQL schema is connected to, not downloaded")

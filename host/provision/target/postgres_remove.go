@@ -6,6 +6,14 @@ import (
 	"time"
 )
 
+func (t *postgresTarget) Holds(ctx context.Context, place string) (held bool, err error) {
+	err = t.administer(ctx, place, func(s session) error {
+		held, err = s.isMarked(ctx, place)
+		return err
+	})
+	return held, err
+}
+
 func (t *postgresTarget) Remove(ctx context.Context, place string) error {
 	return t.administer(ctx, place, func(s session) error {
 		if marked, err := s.isMarked(ctx, place); !marked {

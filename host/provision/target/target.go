@@ -23,6 +23,10 @@ import (
 type Target interface {
 	Kind() contract.TargetKind
 	Tenant() string
+	// Site says where its places are, without credentials. It is not for agents.
+	Site() string
+	// Holds reports whether Scrim made the place here, and has not removed it.
+	Holds(ctx context.Context, place string) (bool, error)
 	// Load creates the place, which must not exist, and fills it. After an error, Remove clears what is left.
 	Load(ctx context.Context, place string, tables []dataset.Table) error
 	// Rows reads back what is really there, in the order of table.Columns and with their types.
