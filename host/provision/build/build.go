@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/scrim/host/field"
 	"example.com/scrim/host/provision/certify"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
@@ -78,6 +79,7 @@ type building struct {
 	into        target.Target
 	spool       *dataset.Spool
 	witness     *certify.Witness // nil for synthetic data
+	rules       map[string]*field.Node
 	certificate contract.Certificate
 }
 
@@ -119,7 +121,7 @@ func (b *building) generate(ctx context.Context) error {
 func (b *building) extract(ctx context.Context) error {
 	result, err := extract.Run(ctx, extract.Job{
 		Tenant: b.Tenant, Region: b.Region, Scratch: b.Scratch, Profile: b.Profile, Scenarios: b.Scenarios,
-		Sources: b.Sources, Scan: b.scan, Spool: b.spool, Saw: b.witness.Saw,
+		Sources: b.Sources, Scan: b.scan, Spool: b.spool, Saw: b.witness.Saw, SawShort: b.witness.SawShort,
 	})
 	coverage := contract.Check{Name: contract.RuleCoverage, Examined: result.Columns}
 	if uncovered, ok := errors.AsType[*extract.Uncovered](err); ok {
@@ -129,7 +131,7 @@ func (b *building) extract(ctx context.Context) error {
 	if coverage.Examined > 0 {
 		b.certificate.Checks = append(b.certificate.Checks, coverage)
 	}
-	b.certificate.Scenarios = result.Scenarios
+	b.certificate.Scenarios, b.rules = result.Scenarios, result.Rules
 	return err
 }
 
@@ -155,7 +157,7 @@ func (b *building) certify(ctx context.Context, tables []dataset.Table) error {
 		return read.count(ctx, b.into.Rows(ctx, b.Place, table))
 	}
 	return b.during(contract.Certifying, read.Load, func() error {
-		report, err := certify.Run(ctx, certify.Job{Tables: tables, ReadBack: readBack, Witness: b.witness, Scratch: b.Scratch})
+		report, err := certify.Run(ctx, certify.Job{Tables: tables, ReadBack: readBack, Witness: b.witness, Rules: b.rules, Scratch: b.Scratch})
 		if err != nil {
 			return err
 		}

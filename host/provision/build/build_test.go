@@ -95,6 +95,15 @@ func TestAFailedCheckIsOnTheCertificate(t *testing.T) {
 	}
 }
 
+func TestAnotherSubjectsNameInPublicTextFailsALargeBuild(t *testing.T) {
+	w := newWorks(t, `WITH RECURSIVE n(i) AS (SELECT 1000 UNION ALL SELECT i + 1 FROM n WHERE i < 1300) INSERT INTO people (id) SELECT i FROM n;
+		UPDATE people SET plan = 'a gift for Zoe Canary' WHERE id = 1000`)
+	_, err := w.Build(t.Context(), jobOf(t, strings.Replace(masked, ", references: {plan: plans}", "", 1), 1000))
+	if !strings.Contains(fmt.Sprint(err), "SOURCE_VALUE_SCAN failed: people.plan") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAnUnfinishedBuildHasNoCertificate(t *testing.T) {
 	w := newWorks(t, "")
 	for _, text := range []string{synthetic, masked} {

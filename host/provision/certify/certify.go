@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/scrim/host/field"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
 )
@@ -26,6 +27,8 @@ type Job struct {
 	ReadBack func(context.Context, dataset.Table) dataset.Rows
 	// Witness is nil unless the data is masked.
 	Witness *Witness
+	// Rules has each masked table's, which say where its text is public.
+	Rules map[string]*field.Node
 	// Scratch is the folder for temporary files.
 	Scratch string
 }
@@ -45,12 +48,12 @@ func Run(ctx context.Context, job Job) (_ Report, err error) {
 	keys, referred, suspects := &pile{folder: job.Scratch}, &pile{folder: job.Scratch}, &pile{folder: job.Scratch}
 	defer func() { err = errors.Join(err, keys.close(), referred.close(), suspects.close()) }()
 
-	scans := job.Witness != nil && job.Witness.saw.Load()
+	scans := job.Witness != nil && (job.Witness.saw.Load() || job.Witness.sawShort.Load())
 	var found findings
 	for i := range job.Tables {
 		r := newReading(&job.Tables[i], found.origins, keys, referred)
 		if scans {
-			r.scanner = &scanner{witness: job.Witness, suspects: suspects}
+			r.scanWith(&scanner{witness: job.Witness, suspects: suspects}, job.Rules[r.Name])
 		}
 		found.readings, found.origins = append(found.readings, r), found.origins+uint32(len(r.Columns))
 	}

@@ -4,6 +4,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"example.com/scrim/host/field"
 	"example.com/scrim/host/fold"
 	"example.com/scrim/host/record"
 )
@@ -14,7 +15,9 @@ const (
 	shortestEmbedded = 8
 	// Some groups of a long number are likelier to equal a short one by chance.
 	shortestAmidDigits = 12
-	mostWords          = 16
+	// Likewise, a public number with no groups could equal a phone's.
+	shortestUngrouped = 11
+	mostWords         = 16
 )
 
 // appendWords appends the folded letters and digits of text, and the offset among them at which each word ends.
@@ -52,6 +55,8 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 type scanner struct {
 	witness  *Witness
 	suspects *pile
+	// public says that the text at hand is a source's own.
+	public bool
 
 	letters, previous, pair []byte
 	ends                    []int
@@ -59,25 +64,38 @@ type scanner struct {
 
 func (s *scanner) startRow() { s.previous = s.previous[:0] }
 
-// cell reads JSON by its strings, since an escape would hide a letter or join two words.
-func (s *scanner) cell(text string, origin uint32) {
+// cell reads JSON by its strings, since an escape would hide a letter or join
+// two words. It reports whether there was anything to look for in the cell.
+func (s *scanner) cell(text string, rule *field.Node, origin uint32) bool {
+	value := record.Value{Type: record.String, Text: text}
 	if text != "" && (text[0] == '{' || text[0] == '[') {
-		if value, err := record.Parse(text); err == nil {
-			s.document(&value, origin)
-			return
+		if parsed, err := record.Parse(text); err == nil {
+			value = parsed
 		}
 	}
-	s.text(text, origin)
+	return s.document(&value, rule, origin)
 }
 
-func (s *scanner) document(value *record.Value, origin uint32) {
-	s.alone(value.Key, origin)
-	if value.Type == record.String {
-		s.text(value.Text, origin)
+func (s *scanner) document(value *record.Value, rule *field.Node, origin uint32) (examined bool) {
+	public := isPublic(rule)
+	if s.public, examined = public, public || s.witness.saw.Load(); examined {
+		if s.alone(value.Key, origin); value.Type == record.String {
+			s.text(value.Text, origin)
+		}
 	}
 	for i := range value.Items {
-		s.document(&value.Items[i], origin)
+		item, inner := &value.Items[i], rule
+		if !public { // public text may itself be JSON
+			inner, _ = rule.Child(value, item)
+		}
+		examined = s.document(item, inner, origin) || examined
 	}
+	return examined
+}
+
+// isPublic reports whether a rule keeps whatever text a source has, and not only some that the operator listed.
+func isPublic(rule *field.Node) bool {
+	return rule != nil && rule.Field != nil && rule.Field.Kind == field.Public && rule.Field.Action != field.Token && rule.Field.Values == nil
 }
 
 // text also tries text with the one before it, as a first and a last name in either order.
@@ -97,18 +115,18 @@ func (s *scanner) alone(text string, origin uint32) {
 	if s.letters, s.ends = appendWords(s.letters[:0], s.ends[:0], text); len(s.letters) == 0 {
 		return
 	}
-	s.try(s.letters, origin)
+	s.tryWords(s.letters, len(s.ends), origin)
 	for word, start := 0, 0; start+shortestEmbedded <= len(s.letters); word, start = word+1, s.ends[word] {
 		if !s.witness.mayKnow(s.letters[start : start+shortestEmbedded]) {
 			continue
 		}
-		for _, end := range s.ends[word:min(word+mostWords, len(s.ends))] {
+		for more, end := range s.ends[word:min(word+mostWords, len(s.ends))] {
 			shortest := shortestEmbedded
 			if s.isAmidDigits(start) || s.isAmidDigits(end) {
 				shortest = shortestAmidDigits
 			}
 			if shortest <= end-start && end-start < len(s.letters) {
-				s.try(s.letters[start:end], origin)
+				s.tryWords(s.letters[start:end], 1+more, origin)
 			}
 		}
 	}
@@ -118,8 +136,14 @@ func (s *scanner) isAmidDigits(at int) bool {
 	return 0 < at && at < len(s.letters) && isDigit(s.letters[at-1]) && isDigit(s.letters[at])
 }
 
+func (s *scanner) tryWords(letters []byte, words int, origin uint32) {
+	if s.try(letters, origin); s.public && (words > 1 || len(letters) >= shortestUngrouped) && s.witness.mayKnow(letters) {
+		s.suspects.add(keyed(&s.witness.shortKey, letters), origin)
+	}
+}
+
 func (s *scanner) try(letters []byte, origin uint32) {
 	if s.witness.mayKnow(letters) {
-		s.suspects.add(s.witness.digest(letters), origin)
+		s.suspects.add(keyed(&s.witness.key, letters), origin)
 	}
 }

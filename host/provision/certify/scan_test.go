@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/scrim/host/field"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
 )
@@ -27,6 +28,51 @@ func scanFaults(tb testing.TB, witness *Witness, texts ...string) int64 {
 		tb.Fatalf("got %v, error %v", report.Checks, err)
 	}
 	return report.Checks[0].Faults
+}
+
+func TestShortValuesAreSoughtInPublicTextAlone(t *testing.T) {
+	policy, err := field.Compile([]field.Rule{
+		{Path: "note", Kind: field.Public},
+		{Path: "phone", Kind: field.Phone},
+		{Path: "town", Kind: field.Public, Values: []string{"Glen Allen"}},
+		{Path: "more.notes[]", Kind: field.Public},
+		{Path: "more.phone", Kind: field.Phone, Compare: field.NoComparison},
+	}, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		column, text     string
+		examined, faults int64
+	}{
+		{"note", "for GLEN ALLEN", 1, 1},
+		{"note", "ring (555) 010 0123", 1, 1},
+		{"note", `{"to":"Glen Allen"}`, 1, 1},
+		{"more", `{"notes":["Glen Allen"],"phone":"555-010-0123"}`, 1, 1},
+		{"note", "5550100123", 1, 0},
+		{"phone", "555-010-0123", 0, 0},
+		{"town", "Glen Allen", 0, 0},
+	} {
+		witness := witnessOf(t)
+		witness.SawShort("Glen Allen")
+		witness.SawShort("555-010-0123")
+		report, err := Run(t.Context(), Job{
+			Tables:  []dataset.Table{{Name: "t", Count: 1, Columns: []dataset.Column{{Name: c.column, Type: dataset.Text}}}},
+			Witness: witness, Rules: map[string]*field.Node{"t": policy.Root}, Scratch: t.TempDir(),
+			ReadBack: func(context.Context, dataset.Table) dataset.Rows {
+				return func(yield func([]dataset.Cell, error) bool) {
+					yield([]dataset.Cell{{Type: dataset.Text, Text: c.text}}, nil)
+				}
+			},
+		})
+		want := contract.Check{Name: contract.SourceValueScan, Examined: c.examined, Faults: c.faults}
+		if c.examined == 0 {
+			want = contract.Check{Name: contract.RowCounts, Examined: 1}
+		}
+		if err != nil || report.Checks[0] != want {
+			t.Errorf("%+v: got %v, error %v", c, report.Checks, err)
+		}
+	}
 }
 
 func witnessOf(tb testing.TB, values ...string) *Witness {

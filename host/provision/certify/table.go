@@ -10,8 +10,10 @@ import (
 	"math/bits"
 	"slices"
 
+	"example.com/scrim/host/field"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
+	"example.com/scrim/host/record"
 )
 
 // reading is the one pass over a table's rows.
@@ -25,7 +27,8 @@ type reading struct {
 	byName []int
 
 	keys, referred *pile
-	scanner        *scanner // nil if there is nothing to scan for
+	scanner        *scanner      // nil if there is nothing to scan for
+	rules          []*field.Node // by column, and nil for a lookup's
 
 	spellings []string
 	buffer    []byte
@@ -48,6 +51,14 @@ func newReading(table *dataset.Table, origin uint32, keys, referred *pile) *read
 	}
 	slices.SortFunc(r.byName, func(a, b int) int { return cmp.Compare(table.Columns[a].Name, table.Columns[b].Name) })
 	return r
+}
+
+func (r *reading) scanWith(s *scanner, root *field.Node) {
+	r.scanner = s
+	for _, column := range r.Columns {
+		rule, _ := root.Child(&record.Value{Type: record.Object}, &record.Value{Key: column.Name})
+		r.rules = append(r.rules, rule)
+	}
 }
 
 func (r *reading) read(ctx context.Context, rows dataset.Rows) error {
@@ -74,9 +85,8 @@ func (r *reading) spell(row []dataset.Cell) {
 			continue
 		}
 		var isText bool
-		if r.spellings[i], isText = plain(cell.Text, r.Columns[i].Type); isText && r.scanner != nil {
+		if r.spellings[i], isText = plain(cell.Text, r.Columns[i].Type); isText && r.scanner != nil && r.scanner.cell(cell.Text, r.rules[i], r.origin+uint32(i)) {
 			r.texts++
-			r.scanner.cell(cell.Text, r.origin+uint32(i))
 		}
 	}
 }

@@ -11,9 +11,9 @@ const filterBits = 1 << 24
 
 // Witness remembers the personal values that a build read, as digests under a key that never leaves memory.
 type Witness struct {
-	key    [16]byte
-	values pile
-	saw    atomic.Bool
+	key, shortKey [16]byte
+	values        pile
+	saw, sawShort atomic.Bool
 
 	seed   maphash.Seed
 	filter []atomic.Uint64
@@ -23,29 +23,35 @@ type Witness struct {
 func NewWitness(folder string) *Witness {
 	w := &Witness{values: pile{folder: folder}, seed: maphash.MakeSeed(), filter: make([]atomic.Uint64, filterBits/64)}
 	rand.Read(w.key[:])
+	rand.Read(w.shortKey[:])
 	return w
 }
 
 // Saw notes a value that must not reach the target. Only its letters and digits
 // count, whatever their case and accents. It is safe for concurrent use.
-func (w *Witness) Saw(value string) {
+func (w *Witness) Saw(value string) { w.note(value, &w.key, &w.saw) }
+
+// SawShort is Saw for a value that a surrogate could equal by chance. It is sought only in public text, which has none.
+func (w *Witness) SawShort(value string) { w.note(value, &w.shortKey, &w.sawShort) }
+
+func (w *Witness) note(value string, key *[16]byte, saw *atomic.Bool) {
 	letters, _ := appendWords(make([]byte, 0, 128), make([]int, 0, 32), value)
 	if len(letters) == 0 {
 		return
 	}
-	w.saw.Store(true)
+	saw.Store(true)
 	w.mark(letters)
 	if len(letters) > shortestEmbedded {
 		w.mark(letters[:shortestEmbedded])
 	}
-	w.values.add(w.digest(letters), alias)
+	w.values.add(keyed(key, letters), alias)
 }
 
 // Close forgets the values.
 func (w *Witness) Close() error { return w.values.close() }
 
-func (w *Witness) digest(letters []byte) digest {
-	return digestOf(append(append(make([]byte, 0, 128), w.key[:]...), letters...))
+func keyed(key *[16]byte, letters []byte) digest {
+	return digestOf(append(append(make([]byte, 0, 128), key[:]...), letters...))
 }
 
 func (w *Witness) mark(letters []byte) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/scrim/host/field"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
 	"example.com/scrim/host/provision/mask"
@@ -23,8 +24,8 @@ type Job struct {
 	// Scan reads one of a catalogue's tables.
 	Scan  func(ctx context.Context, catalogue, name string, each func(*record.Value) error) error
 	Spool *dataset.Spool
-	// Saw is given each distinctive personal value, from many goroutines.
-	Saw func(value string)
+	// Saw and SawShort are as in mask.Build, and are called from many goroutines.
+	Saw, SawShort func(value string)
 }
 
 // Result is what a build held.
@@ -32,8 +33,8 @@ type Result struct {
 	Scenarios []contract.Yield
 	// Columns is how many were checked against a rule.
 	Columns int64
-	// Copied has the names of the lookup tables.
-	Copied map[string]bool
+	// Rules has each masked table's.
+	Rules map[string]*field.Node
 }
 
 // Uncovered says that a record has columns that no rule names. It does not
@@ -72,8 +73,10 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 	}
 	e := &extraction{Job: job, plan: p, key: mask.NewKey(), subjects: subjects{met: map[string]map[string]struct{}{}}, rows: newDistinct(job.Scratch, p.tables)}
 	defer e.rows.close()
+	result.Rules = map[string]*field.Node{}
 	for _, t := range p.tables {
 		t.declare(job.Spool)
+		result.Rules[t.name] = t.source.Fields.Root
 	}
 	defer func() {
 		for _, t := range p.tables {
@@ -81,10 +84,8 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 		}
 	}()
 
-	result.Copied = map[string]bool{}
 	for _, name := range sorted(job.Profile.Masked.Lookups) {
 		lookup := job.Profile.Masked.Lookups[name]
-		result.Copied[name] = true
 		result.Columns += int64(len(lookup.Columns))
 		if err := e.copyLookup(ctx, name, lookup); err != nil {
 			return result, err

@@ -25,7 +25,7 @@ func TestABuildIsClosedAndStillJoins(t *testing.T) {
 	job.Saw = func(value string) { saw.Store(value, true) }
 	tables, result, err := run(t, job)
 	must(t, err)
-	if got := fmt.Sprint(result); got != "{[{FIRST 1} {NEXT 1}] 21 map[plans:true]}" {
+	if got := fmt.Sprint(result.Scenarios, result.Columns, len(result.Rules)); got != "[{FIRST 1} {NEXT 1}] 21 4" {
 		t.Errorf("got %s", got)
 	}
 	for name, want := range map[string]string{
@@ -97,6 +97,25 @@ func TestAColumnWithNoRuleStopsTheBuildUnnamed(t *testing.T) {
 		_, _, err := run(t, newJob(t, "ALTER TABLE "+table+" ADD canary"))
 		if u, ok := errors.AsType[*extract.Uncovered](err); !ok || u.Table != table || u.Count != 1 || strings.Contains(err.Error(), "canary") {
 			t.Errorf("%s: got %v", table, err)
+		}
+	}
+}
+
+func TestDatesAreNeverShiftedInTheWrongOrder(t *testing.T) {
+	for _, c := range []struct {
+		region, one, other string
+		refused            bool
+	}{
+		{"", "03/04/2021", "03/25/2021", true},
+		{"US", "3/4/21 10:00", "25/3/21 10:00", true},
+		{"US", "03/04/2021", "03/25/2021", false},
+		{"", "03/04/2021", "25/03/2021", false},
+		{"", "03/03/2021", "2021-03-04", false},
+	} {
+		job := newJob(t, fmt.Sprintf("UPDATE orders SET placed = iif(number = 10, '%s', '%s')", c.one, c.other))
+		job.Region = c.region
+		if _, _, err := run(t, job); (err != nil) != c.refused || c.refused && !strings.Contains(err.Error(), "table orders: some dates in placed") {
+			t.Errorf("%+v: got %v", c, err)
 		}
 	}
 }
@@ -180,6 +199,10 @@ func TestCheckPlacesWhatCannotWork(t *testing.T) {
 	}
 	job = newJob(t, "", "parent: key", "parent: public")
 	if err := extract.Check("default", job.Profile, job.Sources); !strings.Contains(fmt.Sprint(err), "`on` joins") {
+		t.Errorf("got %v", err)
+	}
+	job = newJob(t, "", "item: public", "item: {kind: key, of: PLAN}")
+	if err := extract.Check("default", job.Profile, job.Sources); !strings.Contains(fmt.Sprint(err), "masked.tables.lines.source: item holds keys of PLAN") {
 		t.Errorf("got %v", err)
 	}
 }

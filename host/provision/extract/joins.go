@@ -74,6 +74,21 @@ func (p *plan) keepLookupKeys(t *table) {
 	}
 }
 
+// checkKeptDomains refuses a key that would be masked while others of its `of` are kept, since it would then name the wrong row.
+func (p *plan) checkKeptDomains(t *table) {
+	for _, f := range t.source.Fields.Fields {
+		if f.Of == "" || isBlanked(f) || p.treatments[f].Keep {
+			continue
+		}
+		for other, treatment := range p.treatments {
+			if treatment.Keep && other.Of == f.Of {
+				p.refuse(t.at("source"), "%s holds keys of %s, which another column keeps for a lookup; declare that reference here too, or make the field public", f.Path, f.Of)
+				break
+			}
+		}
+	}
+}
+
 func (p *plan) identifiesSubjects(f *field.Field) bool {
 	shares := func(other *field.Field) bool {
 		return mask.IsKey(f) && other != f && p.treatments[other].Domain == p.treatments[f].Domain

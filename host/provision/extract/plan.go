@@ -69,6 +69,7 @@ func newPlan(tenant string, of *profile.Profile, sources []*source.Source) (*pla
 		p.keepLookupKeys(t)
 	}
 	for _, t := range p.tables {
+		p.checkKeptDomains(t)
 		p.checkJoins(t)
 		p.inferReferences(t)
 	}

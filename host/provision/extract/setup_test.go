@@ -60,7 +60,7 @@ func newJob(tb testing.TB, statements string, changes ...string) extract.Job {
 		must(tb, d.Close())
 	})
 	return extract.Job{
-		Tenant: "default", Scratch: folder, Profile: profileWith(tb), Sources: works.Sources, Saw: func(string) {},
+		Tenant: "default", Scratch: folder, Profile: profileWith(tb), Sources: works.Sources, Saw: func(string) {}, SawShort: func(string) {},
 		Scenarios: []contract.Scenario{{Code: "FIRST", Count: 1}, {Code: "NEXT", Count: 1}},
 		Scan: func(ctx context.Context, catalogue, name string, each func(*record.Value) error) error {
 			c, err := works.Suppliers.Catalogue(ctx, "default", catalogue)

@@ -32,7 +32,7 @@ type worker struct {
 // fetchAll fetches the picked subjects, then those that they refer to, and so on until no new one appears.
 func (e *extraction) fetchAll(ctx context.Context) error {
 	round := e.subjects.take()
-	build := mask.Build{Key: e.key, Region: e.Region, Treatments: e.treatments, Subjects: len(round), Saw: e.Saw, Follow: e.follow}
+	build := mask.Build{Key: e.key, Region: e.Region, Treatments: e.treatments, Subjects: len(round), Saw: e.Saw, SawShort: e.SawShort, Follow: e.follow}
 	limits := map[*source.Source]int{}
 	for _, sources := range e.entities {
 		for _, s := range sources {
@@ -53,6 +53,23 @@ func (e *extraction) fetchAll(ctx context.Context) error {
 		}
 		if err := group.Wait(); err != nil {
 			return err
+		}
+	}
+	return e.checkDates(workers)
+}
+
+// checkDates refuses a column in which some dates were shifted with their day and month exchanged.
+func (e *extraction) checkDates(workers []worker) error {
+	for _, t := range e.tables {
+		for _, f := range t.source.Fields.Fields {
+			var order mask.Order
+			for i := range workers {
+				order |= workers[i].masker.OrderOf(f)
+			}
+			if order.IsDoubtful() {
+				return fmt.Errorf("table %s: some dates in %s do not have their day and month in the order of the configuration's region, "+
+					"so those such as 03/04/1980 would be misread; set region (US puts the month first), or have the source give ISO dates", t.name, f.Path)
+			}
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/scrim/host/blur"
+	"example.com/scrim/host/field"
 )
 
 // spelt is a day and the way in which a source wrote it.
@@ -62,9 +63,44 @@ func (s spelt) on(day time.Time) string {
 	return day.Format(s.layout) + s.clock
 }
 
-// shift moves a date by the subject's offset, or reports that it cannot read it.
-func (m *Masker) shift(text string) (string, bool) {
+// Order is what a field's dates have shown of whether the day or the month comes first.
+type Order uint8
+
+const (
+	assumed      Order = 1 << iota // the region decided, as for 03/04/1980
+	contradicted                   // only the other order could be read
+)
+
+// IsDoubtful reports whether some dates were read in an order that others cannot have.
+func (o Order) IsDoubtful() bool { return o == assumed|contradicted }
+
+// OrderOf returns what the field's dates have shown so far. Join several maskers' with |.
+func (m *Masker) OrderOf(f *field.Field) Order {
+	if c := m.columns[f]; c != nil {
+		return c.order
+	}
+	return 0
+}
+
+// read is readSpelt, noting what the date shows of its column's order.
+func (m *Masker) read(text string, order *Order) (spelt, bool) {
 	s, ok := readSpelt(strings.TrimSpace(text), m.layouts)
+	if !ok {
+		return s, false
+	}
+	switch at := slices.Index(m.layouts, s.layout); {
+	case at == 0 || at > len(dayFirst)+len(monthFirst):
+	case at > len(dayFirst):
+		*order |= contradicted
+	case s.day.Day() <= 12 && s.day.Day() != int(s.day.Month()):
+		*order |= assumed
+	}
+	return s, true
+}
+
+// shift moves a date by the subject's offset, or reports that it cannot read it.
+func (m *Masker) shift(text string, order *Order) (string, bool) {
+	s, ok := m.read(text, order)
 	if !ok {
 		date, ok := blur.ReadDate(text, m.Region)
 		if !ok {
@@ -95,13 +131,17 @@ func (m *Masker) offset(purpose string) int {
 }
 
 // coarsen keeps no more of a date than round does, and no time of day.
-func (m *Masker) coarsen(text string, round func(year int, month time.Month) (int, time.Month)) (string, bool) {
-	s, ok := readSpelt(strings.TrimSpace(text), m.layouts)
+func (m *Masker) coarsen(text string, order *Order, round func(year int, month time.Month) (int, time.Month)) (string, bool) {
+	s, ok := m.read(text, order)
 	if !ok {
 		return "", false
 	}
 	if s.clock != "" {
-		s.clock = s.clock[:strings.IndexAny(s.clock, " T")+1] + "00:00:00"
+		midnight := "00:00:00"
+		if strings.ContainsAny(s.clock, "Z+-") { // RFC 3339 needs a zone, and the real one says where somebody was
+			midnight += "Z"
+		}
+		s.clock = s.clock[:strings.IndexAny(s.clock, " T")+1] + midnight
 	}
 	year, month := round(s.day.Year(), s.day.Month())
 	return s.on(time.Date(year, month, 1, 0, 0, 0, 0, time.UTC)), true

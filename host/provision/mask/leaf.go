@@ -31,7 +31,7 @@ func (m *Masker) replace(f *field.Field, c *column, raw leaf) leaf {
 	case raw.Type == record.Bool:
 		return m.blank(raw)
 	case f.Kind == field.Date, f.Kind == field.BirthDate:
-		return m.date(f, raw)
+		return m.date(f, raw, &c.order)
 	case f.Kind == field.Ref:
 		m.Follow(f.To, raw.text)
 	}
@@ -78,7 +78,7 @@ func (m *Masker) key(t tweak, text string) string {
 	return m.permute(t, text)
 }
 
-func (m *Masker) date(f *field.Field, raw leaf) leaf {
+func (m *Masker) date(f *field.Field, raw leaf, order *Order) leaf {
 	var (
 		text string
 		ok   bool
@@ -86,11 +86,11 @@ func (m *Masker) date(f *field.Field, raw leaf) leaf {
 	switch {
 	case f.Action == field.Token, f.Action == field.Band, !f.Allows(raw.text):
 	case f.Action == field.Truncate && f.Kind == field.BirthDate:
-		text, ok = m.coarsen(raw.text, func(year int, _ time.Month) (int, time.Month) { return year, time.January })
+		text, ok = m.coarsen(raw.text, order, func(year int, _ time.Month) (int, time.Month) { return year, time.January })
 	case f.Action == field.Truncate:
-		text, ok = m.coarsen(raw.text, func(year int, month time.Month) (int, time.Month) { return year, month })
+		text, ok = m.coarsen(raw.text, order, func(year int, month time.Month) (int, time.Month) { return year, month })
 	default:
-		text, ok = m.shift(raw.text)
+		text, ok = m.shift(raw.text, order)
 	}
 	switch {
 	case !ok:
@@ -110,7 +110,7 @@ func (m *Masker) blank(raw leaf) leaf {
 		return leaf{raw.Type, "0"}
 	default:
 	}
-	if date, ok := m.coarsen(raw.text, func(int, time.Month) (int, time.Month) { return 2000, time.January }); ok {
+	if date, ok := m.coarsen(raw.text, new(Order), func(int, time.Month) (int, time.Month) { return 2000, time.January }); ok {
 		return leaf{raw.Type, date}
 	}
 	return leaf{raw.Type, "x"}

@@ -24,8 +24,9 @@ type Build struct {
 	Treatments map[*field.Field]Treatment
 	// Subjects is about how many there are.
 	Subjects int
-	// Saw is given each distinctive personal value, and Follow each ref that is masked.
-	Saw    func(value string)
+	// Saw is given each distinctive personal value, and SawShort each that another's surrogate could equal by chance.
+	Saw, SawShort func(value string)
+	// Follow is given each ref that is masked.
 	Follow func(entity, id string)
 }
 
@@ -52,6 +53,7 @@ type Masker struct {
 type column struct {
 	Treatment
 	tweak tweak
+	order Order
 	// raw and masked are the subject's latest value.
 	subject     tweak
 	raw, masked leaf

@@ -24,7 +24,7 @@ func masked(t *testing.T, raw string, rules ...field.Rule) (text string, uncover
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := New(Build{Key: keyFrom([32]byte{9}), Subjects: 1, Saw: func(v string) { saw = append(saw, v) }, Follow: func(string, string) {}})
+	m := New(Build{Key: keyFrom([32]byte{9}), Subjects: 1, Saw: func(v string) { saw = append(saw, v) }, SawShort: func(string) {}, Follow: func(string, string) {}})
 	m.Begin("CUSTOMER", "7")
 	m.Learn(policy, &value)
 	uncovered = m.Mask(policy, &value)
@@ -60,7 +60,7 @@ func TestWhatEachRuleMakesOfAValue(t *testing.T) {
 		{field.Rule{Kind: field.Date}, `1612345678`, `1\d{9}`},
 		{field.Rule{Kind: field.Date}, `20210203`, `202\d{5}`},
 		{field.Rule{Kind: field.Date}, `"2021-02"`, `"202\d-\d\d"`},
-		{field.Rule{Kind: field.Date, Action: field.Truncate}, `"2021-02-03T04:05:06Z"`, `"2021-02-01T00:00:00"`},
+		{field.Rule{Kind: field.Date, Action: field.Truncate}, `"2021-02-03T04:05:06Z"`, `"2021-02-01T00:00:00Z"`},
 		{field.Rule{Kind: field.BirthDate, Action: field.Truncate}, `"23/04/1980"`, `"01/01/1980"`},
 		{field.Rule{Kind: field.BirthDate, Action: field.Band}, `"1980-04-23"`, `"2000-01-01"`},
 		{field.Rule{Kind: field.BirthDate, Action: field.Keep}, `"1970-01-01"`, `"19(69|70|71)-\d\d-\d\d"`},
@@ -102,7 +102,7 @@ func TestDatesShiftTogetherAndKeepTheirSpelling(t *testing.T) {
 		m.Begin("CUSTOMER", strconv.Itoa(id))
 		offsets[m.days] = true
 		for _, layout := range []string{time.DateOnly, time.DateTime, time.RFC3339Nano, time.RFC1123Z, "02/01/2006", "2.1.2006 15:04", "January 2, 2006, 3:04 PM", "02-Jan-06", "20060102"} {
-			if got, _ := m.shift(day.Format(layout)); got != day.AddDate(0, 0, m.days).Format(layout) {
+			if got, _ := m.shift(day.Format(layout), new(Order)); got != day.AddDate(0, 0, m.days).Format(layout) {
 				t.Fatalf("%s becomes %s in %d days", day.Format(layout), got, m.days)
 			}
 		}

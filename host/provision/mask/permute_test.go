@@ -180,7 +180,7 @@ func FuzzSurrogatesKeepTheirLength(f *testing.F) {
 		if text == "" || !utf8.ValidString(text) {
 			return
 		}
-		m.shift(text)
+		m.shift(text, new(Order))
 		m.blank(leaf{text: text})
 		for i, mask := range []func(tweak, string) string{m.key, m.code, m.phone, m.account, m.email, m.words, m.filler, m.secret} {
 			if masked := mask(tweak{}, text); utf8.RuneCountInString(masked) != utf8.RuneCountInString(text) {

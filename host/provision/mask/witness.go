@@ -23,10 +23,16 @@ func (m *Masker) witness(kind field.Kind, text string) {
 	// Among n values with s possible surrogates, some surrogate is another's real value with a chance of n²/s.
 	const odds = 100_000
 	m.personal++
-	if n := float64(max(m.Subjects, m.personal/valuesOfASubject)); surrogates(text) >= odds*n*n {
+	switch n, s := float64(max(m.Subjects, m.personal/valuesOfASubject)), surrogates(text); {
+	case s >= odds*n*n:
 		m.Saw(text)
+	case s >= leastForACode, s >= odds && (kind.IsName() || kind == field.Email):
+		m.SawShort(text)
 	}
 }
+
+// leastForACode is more than eight digits give, which a date or a product's number could equal.
+const leastForACode = 1e8
 
 // valuesOfASubject is about how many shapes a subject's personal values have between them.
 const valuesOfASubject = 4
