@@ -153,7 +153,22 @@ func unreachable(err error) error {
 // plainSentence is what may be repeated of a server's words, on a terminal or to an agent.
 var plainSentence = regexp.MustCompile(`^[ -~]{1,300}$`)
 
-// Failure explains a response that is not the one hoped for, with a hint.
+// StatusError is a whole answer that is not the one hoped for. It may be a proxy's.
+type StatusError struct {
+	Status int
+	cause  string
+}
+
+func (e *StatusError) Error() string {
+	return fmt.Sprintf("the server answered %d (%s); %s", e.Status, e.cause, hint(e.Status))
+}
+
+// IsPassing reports whether the same request may get a better status later.
+func IsPassing(status int) bool {
+	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+}
+
+// Failure explains a response that is not the one hoped for, as a *StatusError.
 func (r Response) Failure() error {
 	var body struct {
 		Description string `json:"error_description"`
@@ -162,7 +177,7 @@ func (r Response) Failure() error {
 	if json.Unmarshal(r.Body, &body) == nil && plainSentence.MatchString(body.Description) {
 		cause = body.Description
 	}
-	return fmt.Errorf("the server answered %d (%s); %s", r.Status, cause, hint(r.Status))
+	return &StatusError{r.Status, cause}
 }
 
 func hint(status int) string {
@@ -171,7 +186,7 @@ func hint(status int) string {
 		return "put a fresh token for this server in SCRIM_TOKEN"
 	case status == http.StatusForbidden:
 		return "ask the server's operator what it allows"
-	case status == http.StatusTooManyRequests || status >= http.StatusInternalServerError:
+	case IsPassing(status):
 		return "try again shortly"
 	case status >= http.StatusMultipleChoices && status < http.StatusBadRequest:
 		return "redirects are not followed, so give the server's own URL"

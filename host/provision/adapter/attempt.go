@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/scrim/host/api"
+	"example.com/scrim/host/bridge"
 	"example.com/scrim/host/provision/client"
 )
 
@@ -43,11 +44,14 @@ func (a adapter) attempt(ctx context.Context, timeout time.Duration, send exchan
 		stop() // the answer is whole, and no further page may be fetched
 		answered, got.correlation = true, correlationID.FindString(correlation)
 	}))
+	foreign, isForeign := errors.AsType[*bridge.StatusError](err)
 	switch refusal, refused := errors.AsType[*api.Refusal](err); {
 	case err == nil:
 		got.result = result
 	case refused:
 		got.failure = reword(refusal)
+	case isForeign && bridge.IsPassing(foreign.Status):
+		got.failure = passing(unexpectedResponse.Code, unexpectedResponse.Message)
 	case answered:
 		got.failure = unexpectedResponse
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):

@@ -42,10 +42,11 @@ var (
 	serverBusy      = lasting("SERVER_BUSY", "The server is limiting this session's calls or requests. Try again later.")
 	serverError     = lasting("SERVER_ERROR", "The server failed.")
 
-	unavailable        = passing("SERVER_UNAVAILABLE", "The server is unavailable. Try again shortly, with the same arguments.")
-	timedOut           = passing("TIMEOUT", "The server did not answer in time. Try again shortly, with the same arguments.")
-	unreachable        = passing("SERVER_UNREACHABLE", "The server did not answer. Check SCRIM_BASE_URL, that its certificate is trusted, and that it is running.")
-	unexpectedResponse = passing("UNEXPECTED_RESPONSE", "The answer was a redirect, or not a Scrim server's. Check SCRIM_BASE_URL, and any proxy before the server.")
+	unexpectedResponse = lasting("UNEXPECTED_RESPONSE", "The answer was a redirect, or not a Scrim server's. Check SCRIM_BASE_URL, and any proxy before the server.")
+
+	unavailable = passing("SERVER_UNAVAILABLE", "The server is unavailable. Try again shortly, with the same arguments.")
+	timedOut    = passing("TIMEOUT", "The server did not answer in time. Try again shortly, with the same arguments.")
+	unreachable = passing("SERVER_UNREACHABLE", "The server did not answer. Check SCRIM_BASE_URL, that its certificate is trusted, and that it is running.")
 )
 
 // reword returns the failure that stands for a server's refusal.

@@ -33,8 +33,8 @@ func TestFailuresAreFixedTextAndRetriedAtMostOnce(t *testing.T) {
 		status, calls int32
 		code          string
 	}{
-		{200, 2, "UNEXPECTED_RESPONSE"},
-		{307, 2, "UNEXPECTED_RESPONSE"},
+		{200, 1, "UNEXPECTED_RESPONSE"},
+		{307, 1, "UNEXPECTED_RESPONSE"},
 		{400, 1, "REQUEST_REFUSED"},
 		{401, 1, "UNAUTHENTICATED"},
 		{403, 1, "FORBIDDEN"},
@@ -55,13 +55,29 @@ func TestFailuresAreFixedTextAndRetriedAtMostOnce(t *testing.T) {
 	a.finish("canary", "CANARY", elsewhere)
 }
 
-func TestAnEndlessListCostsTwoCalls(t *testing.T) {
+func TestOnlyAProxysPassingStatusIsRetried(t *testing.T) {
+	var status, calls atomic.Int32
+	a := start(t, mock(t, func(w http.ResponseWriter, _ *http.Request) {
+		calls.Add(1)
+		http.Error(w, "canary page", int(status.Load()))
+	}), someToken)
+	for answer, want := range map[int32]int32{403: 1, 404: 1, 408: 2, 429: 2, 502: 2} {
+		status.Store(answer)
+		calls.Store(0)
+		if got := a.call("get_request_status", about(someID)); got.Error.Code != "UNEXPECTED_RESPONSE" || calls.Load() != want {
+			t.Errorf("status %d: %d calls gave %s", answer, calls.Load(), got.content)
+		}
+	}
+	a.finish("canary")
+}
+
+func TestAnEndlessListCostsOneCall(t *testing.T) {
 	var calls atomic.Int32
 	a := start(t, mock(t, func(w http.ResponseWriter, _ *http.Request) {
 		calls.Add(1)
 		fmt.Fprint(w, `{"items":[],"next":"more"}`)
 	}), someToken)
-	if got := a.call("list_permitted_profiles", `null`); got.Error.Code != "UNEXPECTED_RESPONSE" || calls.Load() != 2 {
+	if got := a.call("list_permitted_profiles", `null`); got.Error.Code != "UNEXPECTED_RESPONSE" || calls.Load() != 1 {
 		t.Errorf("%d calls gave %s", calls.Load(), got.content)
 	}
 	a.finish()

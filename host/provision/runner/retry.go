@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"net/http"
 	"time"
 
 	"example.com/scrim/host/api"
+	"example.com/scrim/host/bridge"
 )
 
 const (
@@ -38,10 +38,13 @@ func (r Requester) retry(ctx context.Context, limit time.Duration, call func(con
 }
 
 // isPassing reports whether an error may be gone when the call is repeated.
-// Only Scrim's own refusals and this machine's files are known to stay as they are.
+// Only a refusal, whether Scrim's or a proxy's, and this machine's files are known to stay as they are.
 func isPassing(err error) bool {
 	if refusal, ok := errors.AsType[*api.Refusal](err); ok {
-		return refusal.Status == http.StatusTooManyRequests || refusal.Status >= http.StatusInternalServerError
+		return bridge.IsPassing(refusal.Status)
+	}
+	if answer, ok := errors.AsType[*bridge.StatusError](err); ok {
+		return bridge.IsPassing(answer.Status)
 	}
 	_, local := errors.AsType[*fs.PathError](err)
 	return !local
