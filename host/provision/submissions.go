@@ -100,7 +100,7 @@ func (s *Service) Submission(ctx context.Context, by access.Caller, ref contract
 	shown.Text = string(this.Act.Text)
 	if last.ID != "" {
 		label := func(r submission) string { return fmt.Sprintf("%s@%d", r.Act.Profile.Name, r.Act.Profile.Version) }
-		shown.Difference = udiff.Unified(label(last), label(this), string(last.Act.Text), shown.Text)
+		shown.Difference = udiff.Unified(label(last), label(this), strings.ReplaceAll(string(last.Act.Text), "\r\n", "\n"), strings.ReplaceAll(shown.Text, "\r\n", "\n"))
 	}
 	return shown, nil
 }
