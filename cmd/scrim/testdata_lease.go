@@ -23,7 +23,7 @@ Example:
 func (c testdataEvidenceCommand) Run(ctx context.Context, server client.Client) error {
 	evidence, err := server.Evidence(ctx, string(c.ID))
 	if err != nil {
-		return err
+		return c.ID.explain(ctx, server, err)
 	}
 	certificate := evidence.Certificate
 	summary := [][]string{
@@ -70,7 +70,7 @@ func (c testdataConnectCommand) Run(ctx context.Context, server client.Client) e
 	connection, err := server.Connect(ctx, string(c.ID))
 	switch {
 	case err != nil:
-		return err
+		return c.ID.explain(ctx, server, err)
 	case connection.URL != "" && c.Output != "":
 		return usageError{command, "this lease is a database on a server, with nothing to save, so leave out --output"}
 	case connection.URL != "":
@@ -100,7 +100,7 @@ Example:
 func (c testdataRenewCommand) Run(ctx context.Context, server client.Client) error {
 	lease, err := server.Renew(ctx, string(c.ID))
 	if err != nil {
-		return err
+		return c.ID.explain(ctx, server, err)
 	}
 	if !lease.Expires.Before(lease.Limit) {
 		say("the lease has reached the limit that its profile sets; for more time, make a new request")

@@ -87,6 +87,9 @@ func (c testdataProfilesCommand) Run(ctx context.Context, server client.Client) 
 	if err != nil {
 		return err
 	}
+	if len(profiles) == 0 {
+		say("no approved profile names this token's roles or workload; an operator can see why with `scrim testdata profile list` and `show`")
+	}
 	rows := [][]string{{"PROFILE", "DATA", "TARGET", "TTL", "MAX-TTL", "SCENARIO", "COUNT", "MAX-COUNT", "DESCRIPTION"}}
 	for _, p := range profiles {
 		for _, s := range p.Scenarios {

@@ -46,7 +46,13 @@ func readProfile(path string) (*profile.Profile, []byte, error) {
 		return nil, nil, err
 	}
 	p, err := profile.Parse(path, text)
-	return p, text, err
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := client.CheckText(text); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return p, text, nil
 }
 
 type profileCheckCommand struct {
@@ -90,7 +96,7 @@ func (c profileSubmitCommand) Run(ctx context.Context, server client.Client) err
 	}
 	s, err := server.Submit(ctx, text)
 	if err != nil {
-		return err
+		return placeInFile(err, c.File)
 	}
 	switch approval.Status(s.Status) {
 	case approval.Rejected, approval.Expired:
@@ -151,7 +157,7 @@ Example:
 func (c profileShowCommand) Run(ctx context.Context, server client.Client) error {
 	s, err := server.Submission(ctx, contract.ProfileRef(c.Profile))
 	if err != nil {
-		return err
+		return c.explain(err)
 	}
 	// The margin keeps a profile's own lines from passing for a heading or a difference.
 	quote := func(heading, text string) string {
@@ -192,7 +198,7 @@ func (v profileVerdict) give(ctx context.Context, command, reason string, how fu
 	}
 	s, err := how(ctx, contract.ProfileRef(v.Profile), checksum, reason)
 	if err != nil {
-		return err
+		return v.explain(err)
 	}
 	return v.print(s, submissionRows(s))
 }

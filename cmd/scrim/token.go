@@ -120,16 +120,17 @@ func (t tokenIssueCommand) caller(c *config.Config) (caller access.Caller, err e
 		caller.Purpose = *t.Purpose
 	}
 	policy := c.Policy.Access()
-	if _, err := policy.Admit(caller, time.Now()); errors.Is(err, access.ErrPurpose) && !t.Operator && !onlyForTestData(policy.Rights(caller)) {
-		return caller, notAmong("no role gives a purpose, so --purpose", "policy.purposes", c.Policy.Purposes)
+	if _, err := policy.Admit(caller, time.Now()); t.Operator || !errors.Is(err, access.ErrPurpose) {
+		return caller, nil
 	}
-	return caller, nil
-}
-
-// onlyForTestData reports whether a token could be of use for test data alone, which needs no purpose.
-func onlyForTestData(rights access.Rights) bool {
-	forTestData := []access.Capability{access.RequestTestData, access.ConnectTestData}
-	return slices.ContainsFunc(forTestData, rights.Can) && !slices.ContainsFunc(access.AgentTools(), rights.Can)
+	switch rights := policy.Rights(caller); {
+	case slices.ContainsFunc(access.AgentTools(), rights.Can):
+		return caller, notAmong("no role gives a purpose, so --purpose", "policy.purposes", c.Policy.Purposes)
+	case rights.Can(access.RequestTestData), rights.Can(access.ConnectTestData): // test data needs no purpose
+		return caller, nil
+	default:
+		return caller, errors.New("these roles give an agent no tool and no test data; for an operator's token, add --operator")
+	}
 }
 
 func notAmong(flag, where string, choices []string) error {

@@ -49,6 +49,9 @@ func explainUsage(err error, args []string) usageError {
 	case parsed.Error != nil:
 		unread := parsed.Path[len(parsed.Path)-1].Remainder()
 		usage.problem = fmt.Sprintf("argument %d is not a command, flag or value that fits there", len(args)-len(unread)+1)
+		if usage.command == testdataRunPath && !slices.Contains(args, "--") {
+			usage.problem += "; put -- before the command to run"
+		}
 	case strings.HasPrefix(text, "expected "), strings.HasPrefix(text, "missing flags: "):
 		usage.problem = text // these name only what is absent
 	}

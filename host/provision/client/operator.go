@@ -10,11 +10,19 @@ import (
 	"example.com/scrim/host/provision/contract"
 )
 
+// CheckText refuses a profile that cannot be submitted as it is: JSON would carry
+// bytes that are not UTF-8 as U+FFFD, and the checksum would not be the file's.
+func CheckText(text []byte) error {
+	if !utf8.Valid(text) {
+		return errors.New("the profile is not UTF-8 text; save it as UTF-8")
+	}
+	return nil
+}
+
 // Submit offers a profile's YAML for approval.
 func (c Client) Submit(ctx context.Context, text []byte) (contract.Submission, error) {
-	// JSON would carry other bytes as U+FFFD, and the checksum would not be the file's.
-	if !utf8.Valid(text) {
-		return contract.Submission{}, errors.New("the profile is not UTF-8; save it as that")
+	if err := CheckText(text); err != nil {
+		return contract.Submission{}, err
 	}
 	return api.Send[contract.Submission](ctx, c.api, http.MethodPost, contract.BasePath+"/submissions", contract.ProfileText{Text: string(text)})
 }
