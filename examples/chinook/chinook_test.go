@@ -116,6 +116,7 @@ func TestSQLite(t *testing.T) {
 
 	expect(t, db, "SELECT count(*) FROM sqlite_schema, pragma_foreign_key_list(name) WHERE type = 'table'", "11")
 	expect(t, db, "SELECT count(*) FROM pragma_foreign_key_check", "0")
+	expect(t, db, "SELECT count(*) FROM Invoice WHERE InvoiceDate IS NOT datetime(InvoiceDate)", "0") // SQLite compares their spelling
 	examine(t, db, strings.NewReplacer("_", ""))
 	for _, value := range cells(t, original(t), distinctive) {
 		if bytes.Contains(file.Bytes(), []byte(value)) {

@@ -44,4 +44,6 @@ type Call struct {
 	// Partial says that some records are better than none. Grant calls then end
 	// a little before the deadline, which leaves the plugin time to reply.
 	Partial bool
+	// Verbatim asks for values as the source spells them, since they are for a copy of it and not for an agent.
+	Verbatim bool
 }

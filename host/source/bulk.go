@@ -12,12 +12,12 @@ import (
 
 var errTooManyToPick = fmt.Errorf("%w: that many results do not come in one reply within the search's timeout; have it return ids alone, raise the timeout, or split the scenario", fault.OutputTooLarge)
 
-// WithoutBreakers returns copies of sources for bulk work, whose failures must not shut a source for agents.
-func WithoutBreakers(sources []*Source) []*Source {
+// ForCopying returns copies of sources that keep their values' spelling, and whose failures shut no source for agents.
+func ForCopying(sources []*Source) []*Source {
 	copies, copyOf := make([]*Source, len(sources)), map[*Source]*Source{}
 	for i, s := range sources {
 		c := *s
-		c.Breaker, c.SearchBreaker = nil, nil
+		c.Breaker, c.SearchBreaker, c.verbatim = nil, nil, true
 		copies[i], copyOf[s] = &c, &c
 	}
 	for _, c := range copies {

@@ -49,6 +49,8 @@ type Source struct {
 	Searches   []*search.Spec
 	// SearchBreaker is apart from Breaker, so that an agent's costly searches cannot stop others' fetches.
 	SearchBreaker *Breaker
+
+	verbatim bool
 }
 
 // Via says where a source's own key for the subject is found.
@@ -144,7 +146,7 @@ func (s *Source) call(ctx context.Context, id string, limit int) (string, error)
 	if err := s.Grants.Prepare(ctx, s.Plugin, s.Timeout); err != nil {
 		return "", err
 	}
-	call := grant.Call{Op: abi.OpFetch, ID: id, Limit: limit, Partial: s.List != nil}
+	call := grant.Call{Op: abi.OpFetch, ID: id, Limit: limit, Partial: s.List != nil, Verbatim: s.verbatim}
 	request, _ := json.Marshal(abi.FetchRequest{Entity: s.Entity, ID: id, Limit: call.Limit}) // strings and numbers always encode
 	return s.Breaker.guard(func() (string, error) {
 		return s.Grants.Run(ctx, s.Plugin, grant.Operation{Call: call, Request: request, Timeout: s.Timeout})

@@ -75,7 +75,7 @@ func (s *scan) run(ctx context.Context, st *statement) (err error) {
 	}
 	out := &records{limit: math.MaxInt / 2, sendPage: send}
 	out.reset()
-	if err := c.query(ctx, st, grant.Call{}, out); err != nil {
+	if err := c.query(ctx, st, grant.Call{Verbatim: true}, out); err != nil {
 		return err
 	}
 	return send(out.finish())

@@ -113,6 +113,8 @@ type sqliteStatement struct {
 	keys []string
 	// declared is each column's declared type, in capitals.
 	declared []string
+	// verbatim is the running call's.
+	verbatim bool
 }
 
 func (c *sqliteConn) prepare(ctx context.Context, st *statement) error {
@@ -151,6 +153,7 @@ func (c *sqliteConn) query(ctx context.Context, st *statement, call grant.Call, 
 		return err
 	}
 	s := c.prepared[st.sql]
+	s.verbatim = call.Verbatim
 	if st.isSearch {
 		err = s.bindArguments(st.arguments(call))
 	} else {
@@ -211,7 +214,9 @@ func (s *sqliteStatement) appendColumn(out []byte, i int) []byte {
 		case "JSON", "JSONB":
 			return appendJSON(out, s.ColumnRawText(i))
 		case "DATETIME", "TIMESTAMP", "DATE":
-			return appendTimestamp(out, s.ColumnRawText(i))
+			if !s.verbatim { // SQLite compares them as text
+				return appendTimestamp(out, s.ColumnRawText(i))
+			}
 		}
 		return appendText(out, s.ColumnRawText(i))
 	default:

@@ -67,7 +67,7 @@ type extraction struct {
 
 // Run fills the job's spool. After an error, what the spool holds must not be used.
 func Run(ctx context.Context, job Job) (result Result, err error) {
-	p, err := newPlan(job.Tenant, job.Profile, source.WithoutBreakers(job.Sources))
+	p, err := newPlan(job.Tenant, job.Profile, source.ForCopying(job.Sources))
 	if err != nil {
 		return result, err
 	}
