@@ -23,9 +23,10 @@ type Filter struct {
 	Since, Until time.Time
 }
 
-// entry is one line of an export.
-type entry struct {
-	Seq  int64     `json:"seq"`
+// Entry is a record with its place in the trail.
+type Entry struct {
+	// Seq is zero in what one tenant is shown, since its gaps would count the others' calls.
+	Seq  int64     `json:"seq,omitempty"`
 	Time time.Time `json:"time"`
 	Record
 }
@@ -37,7 +38,7 @@ func Export(ctx context.Context, db *store.DB, f Filter, w io.Writer) error {
 	err := pages(ctx, db, func(p *page) error {
 		for i := range p.rows {
 			r := &p.rows[i]
-			e := entry{Seq: r.seq, Time: r.time()}
+			e := Entry{Seq: r.seq, Time: r.time()}
 			if e.Time.Before(f.Since) || !f.Until.IsZero() && !e.Time.Before(f.Until) || !containsAll(r.record, clues) {
 				continue
 			}
