@@ -137,10 +137,8 @@ func (c auditExportCommand) Run(ctx context.Context) error {
 }
 
 func parseMoment(flag, text string) (time.Time, error) {
-	for _, layout := range []string{time.DateOnly, time.RFC3339} {
-		if moment, err := time.Parse(layout, text); err == nil || text == "" {
-			return moment, nil
-		}
+	if moment, ok := ledger.ParseTime(text); ok {
+		return moment, nil
 	}
 	return time.Time{}, usageError{"scrim audit export", flag + " takes a date such as 2027-01-31, or a time such as 2027-01-31T09:30:00Z"}
 }

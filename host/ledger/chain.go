@@ -75,7 +75,7 @@ func (s *signer) sign(kind byte, at position, micros int64, record []byte) []byt
 	return s.mac.Sum(nil)
 }
 
-var errNoHead = errors.New("the audit trail's head was removed; restore the database from a backup")
+const errNoHead = brokenError("the audit trail's head was removed; restore the database from a backup")
 
 func scanHead(found *sql.Row) (head position, err error) {
 	if err = found.Scan(&head.seq, &head.link); errors.Is(err, sql.ErrNoRows) {

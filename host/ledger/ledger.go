@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/scrim/host/config"
@@ -32,6 +33,9 @@ type Ledger struct {
 	log    *slog.Logger
 	now    func() time.Time
 	counts counts
+	watch  *watch
+	// indexHasGap tells the indexer that a reader had to scan a full block.
+	indexHasGap atomic.Bool
 
 	mu      sync.Mutex
 	waiting *group
@@ -54,9 +58,11 @@ type group struct {
 // Open starts a ledger. Close it before the database.
 func Open(db *store.DB, keys *state.Keyring, c config.Audit, log *slog.Logger) *Ledger {
 	ctx, stop := context.WithCancel(context.Background())
-	l := &Ledger{db: db, keys: keys, log: log, now: time.Now, wake: make(chan struct{}, 1), stopChores: stop}
+	l := &Ledger{db: db, keys: keys, log: log, now: time.Now, watch: newWatch(), wake: make(chan struct{}, 1), stopChores: stop}
 	l.writing.Go(l.write)
 	l.chores.Go(func() { l.keepCounting(ctx) })
+	l.chores.Go(func() { l.onceWatched(ctx, l.keepIndexing) })
+	l.chores.Go(func() { l.onceWatched(ctx, l.keepVerifying) })
 	if c.Retention > 0 {
 		l.chores.Go(func() { l.keepPruning(ctx, c.Retention) })
 	}

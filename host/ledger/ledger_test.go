@@ -66,14 +66,14 @@ func (l *Ledger) wantWhole(t *testing.T, removed, last int64) Checkpoint {
 	return v.Last
 }
 
-func (l *Ledger) export(t *testing.T, f Filter) (entries []entry) {
+func (l *Ledger) export(t *testing.T, f Filter) (entries []Entry) {
 	t.Helper()
 	var out bytes.Buffer
 	if err := Export(t.Context(), l.db, f, &out); err != nil {
 		t.Fatal(err)
 	}
 	for line := range bytes.Lines(out.Bytes()) {
-		var e entry
+		var e Entry
 		if err := json.Unmarshal(line, &e); err != nil {
 			t.Fatal(err)
 		}

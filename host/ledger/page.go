@@ -23,7 +23,11 @@ type page struct {
 
 // pages calls visit with each page in turn, until it fails or has had the last.
 func pages(ctx context.Context, db *store.DB, visit func(*page) error) error {
-	for from := int64(math.MinInt64); ; {
+	return pagesFrom(ctx, db, math.MinInt64, visit)
+}
+
+func pagesFrom(ctx context.Context, db *store.DB, from int64, visit func(*page) error) error {
+	for {
 		var p page
 		if err := db.Read(ctx, func(tx *sql.Tx) error { return p.read(ctx, tx, from) }); err != nil {
 			return err
@@ -47,7 +51,7 @@ func (p *page) read(ctx context.Context, tx *sql.Tx, from int64) (err error) {
 		return err
 	}
 	defer rows.Close()
-	p.rows = make([]row, 0, pageSize)
+	p.rows = make([]row, 0, max(0, min(pageSize, p.head.seq-max(from, 1)+1)))
 	var r row
 	for rows.Next() {
 		if rows.Scan(&r.seq, &r.micros, &r.keyID, &r.record, &r.tag) != nil {

@@ -65,6 +65,9 @@ func (l *Ledger) removeUpTo(ctx context.Context, at position) error {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM audit_records WHERE seq > $1 AND seq <= $2`, old.seq, at.seq); err != nil {
 			return err
 		}
+		if _, err := tx.ExecContext(ctx, `DELETE FROM audit_index WHERE block < $1`, (at.seq+1)/blockSize); err != nil {
+			return err
+		}
 		if _, err := tx.ExecContext(ctx, `DELETE FROM audit_anchor`); err != nil {
 			return err
 		}

@@ -3,8 +3,8 @@ package ledger
 import (
 	"context"
 	"crypto/hmac"
-	"errors"
 	"fmt"
+	"math"
 	"regexp"
 
 	"example.com/scrim/host/state"
@@ -18,48 +18,72 @@ type Verified struct {
 	Last    Checkpoint
 }
 
+// brokenError is a fault in the trail itself, unlike a failure to read it.
+type brokenError string
+
+func (e brokenError) Error() string { return string(e) }
+
 func broken(format string, args ...any) error {
-	return fmt.Errorf("the audit trail does not verify: "+format, args...)
+	return brokenError("the audit trail does not verify: " + fmt.Sprintf(format, args...))
 }
+
+const errNoRecords = brokenError("the audit trail holds no records: nothing has been called yet, or all were removed")
 
 // Verify checks every record, and that the trail holds the checkpoint's record
 // if one is given. Others may append and prune meanwhile.
 func Verify(ctx context.Context, db *store.DB, keys *state.Keyring, since *Checkpoint) (Verified, error) {
-	var (
-		w        = newWalk(keys)
-		verified Verified
-		met      bool
-	)
-	err := pages(ctx, db, func(p *page) error {
-		if err := w.startAt(p.anchor); err != nil {
+	v := verification{walk: newWalk(keys), since: since}
+	err := v.advance(ctx, db)
+	if err == nil && since != nil && !v.met {
+		err = fmt.Errorf("retention has removed the checkpoint's record, %d; the rest verifies, so try a later checkpoint", since.Seq)
+	}
+	return v.Verified, err
+}
+
+// verification is one pass over the trail, which can go on as the trail grows.
+type verification struct {
+	Verified
+	*walk
+	since *Checkpoint
+	// met is whether since's record was found.
+	met bool
+}
+
+// advance checks the records that it has not yet checked, and the trail's end.
+func (v *verification) advance(ctx context.Context, db *store.DB) error {
+	from := int64(math.MinInt64)
+	if v.at.seq > 0 {
+		from = v.at.seq + 1
+	}
+	err := pagesFrom(ctx, db, from, v.check)
+	if err == nil && v.since != nil && v.since.Seq > v.Last.Seq {
+		return broken("it ends at record %d, but once reached %d; it was cut, or restored from a backup", v.Last.Seq, v.since.Seq)
+	}
+	return err
+}
+
+func (v *verification) check(p *page) error {
+	if err := v.startAt(p.anchor); err != nil {
+		return err
+	}
+	for i := range p.rows {
+		r := &p.rows[i]
+		if err := v.step(r); err != nil {
 			return err
 		}
-		for i := range p.rows {
-			r := &p.rows[i]
-			if err := w.step(r); err != nil {
-				return err
-			}
-			if since != nil && r.seq == since.Seq {
-				if met = r.checkpoint().Tag == since.Tag; !met {
-					return broken("record %d is not the checkpoint's; the trail was replaced, or the checkpoint is another trail's", r.seq)
-				}
+		if v.since != nil && r.seq == v.since.Seq {
+			if v.met = r.checkpoint().Tag == v.since.Tag; !v.met {
+				return broken("record %d is not the checkpoint's; the trail was replaced, or the checkpoint is another trail's", r.seq)
 			}
 		}
-		if len(p.rows) > 0 {
-			verified = Verified{p.anchor.seq, p.rows[len(p.rows)-1].checkpoint()}
-		}
-		if p.isLast {
-			return w.endAt(p)
-		}
-		return nil
-	})
-	switch {
-	case err != nil || since == nil || met:
-		return verified, err
-	case since.Seq > verified.Last.Seq:
-		return verified, broken("it ends at record %d, but once reached %d; it was cut, or restored from a backup", verified.Last.Seq, since.Seq)
 	}
-	return verified, fmt.Errorf("retention has removed the checkpoint's record, %d; the rest verifies, so try a later checkpoint", since.Seq)
+	if len(p.rows) > 0 {
+		v.Verified = Verified{p.anchor.seq, p.rows[len(p.rows)-1].checkpoint()}
+	}
+	if p.isLast {
+		return v.endAt(p)
+	}
+	return nil
 }
 
 // walk follows the chain from its start, checking each link.
@@ -137,7 +161,7 @@ func (w *walk) endAt(p *page) error {
 	case w.at.seq < p.head.seq:
 		return missing(w.at.seq+1, p.head.seq)
 	case w.at.seq == p.anchor.seq: // retention always leaves the last record
-		return errors.New("the audit trail holds no records: nothing has been called yet, or all were removed")
+		return errNoRecords
 	case w.at.seq > p.head.seq || !hmac.Equal(w.at.link, p.head.link):
 		return broken("its head does not follow from record %d; later records were cut off, or the head was changed", w.at.seq)
 	}

@@ -1,0 +1,208 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/scrim/host/store"
+)
+
+const (
+	// blocksPerRead keeps a transaction short, even if none of its blocks is indexed.
+	blocksPerRead = 16
+	// rowsPerFetch is above a page and one more, so that a common value needs one statement.
+	rowsPerFetch = 64
+)
+
+// search collects the first entries that match, from one end of a span.
+type search struct {
+	*sieve
+	terms       []term
+	newestFirst bool
+	limit       int
+
+	found []Entry
+	// metGap is whether a full block had to be scanned.
+	metGap bool
+}
+
+func newSearch(f Filter, newestFirst bool, limit int) *search {
+	s := &search{sieve: newSieve(f), newestFirst: newestFirst, limit: limit}
+	wanted := (&facets{f.Tenant, f.Principal, f.Case, f.Tool, f.Decision}).appendTo(nil)
+	if len(wanted) > 1 {
+		wanted = wanted[1:] // each of the others implies the tenant
+	}
+	for _, one := range wanted {
+		s.terms = append(s.terms, one.term())
+	}
+	return s
+}
+
+func (s *search) isDone() bool { return len(s.found) == s.limit }
+
+// inTurn puts what is oldest first into the search's order.
+func inTurn[T any](s *search, items []T) []T {
+	if s.newestFirst {
+		slices.Reverse(items)
+	}
+	return items
+}
+
+func (s *search) run(ctx context.Context, db *store.DB, rest span) error {
+	for !rest.isEmpty() && !s.isDone() {
+		var stretch span
+		if s.newestFirst {
+			stretch = rest.inBlocks(rest.last/blockSize-blocksPerRead+1, rest.last/blockSize)
+			rest.last = stretch.first - 1
+		} else {
+			stretch = rest.inBlocks(rest.first/blockSize, rest.first/blockSize+blocksPerRead-1)
+			rest.first = stretch.last + 1
+		}
+		if err := db.Read(ctx, func(tx *sql.Tx) error { return s.searchStretch(ctx, tx, stretch) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lead is what the index says of one block.
+type lead struct {
+	block int64
+	// terms is how many of the search's terms were looked up, and candidates has the records with them all.
+	terms            int
+	candidates       offsetSet
+	earliest, latest int64
+}
+
+func (s *search) searchStretch(ctx context.Context, tx *sql.Tx, stretch span) error {
+	leads, err := s.readLeads(ctx, tx, stretch.first/blockSize, stretch.last/blockSize)
+	if err != nil {
+		return err
+	}
+	for _, l := range inTurn(s, leads) {
+		part := stretch.inBlocks(l.block, l.block)
+		if l.terms == len(s.terms) {
+			err = s.fetch(ctx, tx, l, part)
+		} else {
+			s.metGap = s.metGap || part.last%blockSize == blockSize-1
+			err = s.scan(ctx, tx, part)
+		}
+		if err != nil || s.isDone() {
+			break
+		}
+	}
+	return err
+}
+
+// readLeads returns one for each block. A row of the index that is missing or damaged leaves its lead short of a term.
+func (s *search) readLeads(ctx context.Context, tx *sql.Tx, first, last int64) ([]*lead, error) {
+	leads := make([]*lead, last-first+1)
+	for i := range leads {
+		leads[i] = &lead{block: first + int64(i)}
+	}
+	args := []any{first, last}
+	for _, t := range s.terms {
+		args = append(args, t.shard())
+	}
+	rows, err := tx.QueryContext(ctx, `SELECT block, shard, earliest, latest, postings FROM audit_index
+		WHERE block BETWEEN $1 AND $2 AND shard IN (`+parameters(3, len(args))+`)`, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var (
+			block, shard, earliest, latest int64
+			postings                       []byte
+		)
+		if rows.Scan(&block, &shard, &earliest, &latest, &postings) != nil {
+			continue
+		}
+		l := leads[block-first]
+		l.earliest, l.latest = earliest, latest
+		for _, t := range s.terms {
+			if t.shard() == shard {
+				l.narrow(lookUp(postings, t))
+			}
+		}
+	}
+	return leads, rows.Err()
+}
+
+func (l *lead) narrow(to offsetSet, ok bool) {
+	if !ok {
+		return
+	}
+	if l.terms++; l.terms > 1 {
+		to.intersect(&l.candidates)
+	}
+	l.candidates = to
+}
+
+// fetch reads a block's candidates. It does not assume that times rise, since replicas' clocks differ.
+func (s *search) fetch(ctx context.Context, tx *sql.Tx, l *lead, part span) error {
+	since, until := s.micros()
+	if l.latest < since || l.earliest > until {
+		return nil
+	}
+	seqs := l.candidates.within(part)
+	if len(seqs) > rowsPerFetch && (l.earliest < since || l.latest > until) {
+		err := tx.QueryRowContext(ctx, `SELECT coalesce(min(seq), 1), coalesce(max(seq), 0) FROM audit_records
+			WHERE seq BETWEEN $1 AND $2 AND micros BETWEEN $3 AND $4`, part.first, part.last, since, until).Scan(&part.first, &part.last)
+		if err != nil {
+			return err
+		}
+		seqs = l.candidates.within(part)
+	}
+	for chunk := range slices.Chunk(inTurn(s, seqs), rowsPerFetch) {
+		// Repeating some leaves a connection few statements to prepare.
+		args := make([]any, 1<<bits.Len(uint(len(chunk)-1)))
+		for i := range args {
+			args[i] = chunk[i%len(chunk)]
+		}
+		if err := s.take(readRows(ctx, tx, `seq IN (`+parameters(1, len(args))+`)`, args...)); err != nil || s.isDone() {
+			return err
+		}
+	}
+	return nil
+}
+
+// micros returns inclusive bounds that hold every time that the filter covers.
+func (s *search) micros() (since, until int64) {
+	if s.Until.IsZero() {
+		return s.Since.UnixMicro(), math.MaxInt64
+	}
+	return s.Since.UnixMicro(), s.Until.Add(-time.Nanosecond).UnixMicro()
+}
+
+func (s *search) scan(ctx context.Context, tx *sql.Tx, part span) error {
+	since, until := s.micros()
+	return s.take(readRows(ctx, tx, `seq BETWEEN $1 AND $2 AND micros BETWEEN $3 AND $4`, part.first, part.last, since, until))
+}
+
+// take keeps the rows that match. It passes over a damaged one, whose tenant is unknown and which verification reports.
+func (s *search) take(rows []row, err error) error {
+	for i := range inTurn(s, rows) {
+		if s.isDone() {
+			break
+		}
+		if e, _ := s.pass(&rows[i]); e != nil {
+			s.found = append(s.found, *e)
+		}
+	}
+	return err
+}
+
+func parameters(first, last int) string {
+	var names []string
+	for i := first; i <= last; i++ {
+		names = append(names, fmt.Sprint("$", i))
+	}
+	return strings.Join(names, ", ")
+}
