@@ -58,6 +58,9 @@ const (
 	Reidentify              Capability = "REIDENTIFY"
 	ApproveReidentification Capability = "APPROVE_REIDENTIFICATION"
 	CloseCase               Capability = "CLOSE_CASE"
+	ViewSources             Capability = "VIEW_SOURCES"
+	Preview                 Capability = "PREVIEW"
+	ReadAudit               Capability = "READ_AUDIT"
 )
 
 // What a role may do with test data. The first two hold for any token, and the rest only for an operator's.
@@ -78,7 +81,7 @@ func AgentTools() []Capability { return slices.Clone(agentTools) }
 // Capabilities lists every capability.
 func Capabilities() []Capability {
 	return slices.Concat(agentTools, []Capability{
-		LookupByID, ExposeSourceNames, Reidentify, ApproveReidentification, CloseCase,
+		LookupByID, ExposeSourceNames, Reidentify, ApproveReidentification, CloseCase, ViewSources, Preview, ReadAudit,
 		RequestTestData, ConnectTestData, SubmitTestProfile, ApproveTestProfile, ApproveTestData, ManageTestData,
 	})
 }

@@ -48,14 +48,19 @@ func (p *Policy) Admit(caller Caller, now time.Time) (Caller, error) {
 		caller.Purpose = cmp.Or(caller.Purpose, role.Purpose)
 	}
 	if caller.Case == "" {
-		// A digest, since a principal and a date together may be longer than a name can be.
-		sum := sha256.Sum256([]byte(caller.Principal))
-		caller.Case = "DAY-" + now.UTC().Format("20060102") + "-" + hex.EncodeToString(sum[:12])
+		caller.Case = DailyCase("DAY", caller.Principal, now)
 	}
 	if !slices.Contains(p.Purposes, caller.Purpose) {
 		return caller, ErrPurpose
 	}
 	return caller, nil
+}
+
+// DailyCase names a principal's case of one kind for one day, in UTC.
+func DailyCase(kind, principal string, now time.Time) string {
+	// A digest, since a principal and a date together may be longer than a name can be.
+	sum := sha256.Sum256([]byte(principal))
+	return kind + "-" + now.UTC().Format("20060102") + "-" + hex.EncodeToString(sum[:12])
 }
 
 // Rights is those of a caller's roles that the policy knows.

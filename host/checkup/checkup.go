@@ -73,17 +73,33 @@ func writeSource(out io.Writer, s *source.Source, profile field.Profile, survey 
 	fmt.Fprintln(out)
 }
 
+// Field is a row of a source's field table.
+type Field struct {
+	Path       string `json:"path"`
+	Kind       string `json:"kind"`
+	Result     string `json:"result"`
+	ComparedAs string `json:"comparedAs,omitempty"`
+}
+
+// Fields says what a profile makes of each of the policy's fields, in their order.
+func Fields(policy *field.Policy, profile field.Profile) []Field {
+	rows := make([]Field, len(policy.Fields))
+	for i, f := range policy.Fields {
+		rows[i] = Field{f.Path, string(f.Kind), f.Result(profile), f.Namespace}
+	}
+	return rows
+}
+
 func writeFields(out io.Writer, policy *field.Policy, profile field.Profile, survey gateway.Survey) {
 	fmt.Fprintln(out, "  FIELD\tKIND\tRESULT")
-	for _, f := range policy.Fields {
-		result := f.Result(profile)
-		if f.Namespace != "" {
-			result += "; compared as " + f.Namespace
+	for i, row := range Fields(policy, profile) {
+		if row.ComparedAs != "" {
+			row.Result += "; compared as " + row.ComparedAs
 		}
-		if survey.Records > 0 && !survey.Seen[f] {
-			result += " (never seen)"
+		if survey.Records > 0 && !survey.Seen[policy.Fields[i]] {
+			row.Result += " (never seen)"
 		}
-		fmt.Fprintf(out, "  %s\t%s\t%s\n", shorten(f.Path), f.Kind, result)
+		fmt.Fprintf(out, "  %s\t%s\t%s\n", shorten(row.Path), row.Kind, row.Result)
 	}
 	for _, path := range survey.Withheld {
 		fmt.Fprintf(out, "  %s\t-\twithheld: no rule names it\n", shorten(path))

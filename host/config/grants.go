@@ -2,6 +2,8 @@ package config
 
 import (
 	"errors"
+	"path/filepath"
+	"strconv"
 	"strings"
 
 	"example.com/scrim/host/grant"
@@ -57,6 +59,39 @@ func (g *Grants) Open(site grant.Site) (grant.Set, error) {
 		set[abi.GrantNamed(config.name)] = opened
 	}
 	return set, nil
+}
+
+// InWords has a sentence for each grant. It leaves out DSNs, statements, paths and headers, any of which can hold a secret.
+func (g *Grants) InWords() (sentences []string) {
+	if sql := g.SQL; sql != nil {
+		statements := len(sql.Statements) + len(sql.Searches)
+		if sql.Fetch != "" {
+			statements++
+		}
+		sentences = append(sentences, "Runs "+counted(statements, "fixed SELECT statement")+" on one database")
+	}
+	if http := g.HTTP; http != nil {
+		sentence := "Calls " + counted(len(http.Paths)+len(http.Searches), "allowed path") + " at " + http.Origin
+		if http.Auth != (httpgrant.Auth{}) {
+			sentence += ", with credentials that the plugin never sees"
+		}
+		sentences = append(sentences, sentence)
+	}
+	if g.Files != nil {
+		names := make([]string, len(g.Files))
+		for i, path := range g.Files {
+			names[i] = filepath.Base(path)
+		}
+		sentences = append(sentences, "Reads "+counted(len(names), "file")+": "+strings.Join(names, ", "))
+	}
+	return sentences
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
 }
 
 func (g *Grants) check(d *decoder, n *node, site grant.Site) {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/scrim/host/catalogue"
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/grant"
@@ -64,7 +65,19 @@ func start(ctx context.Context, configured *config.Source, launcher *launch.Laun
 		Spellings: spellings(configured), MaxGuesses: configured.MaxGuesses,
 		Breaker:  source.NewBreaker(configured.Breaker.Failures, configured.Breaker.Cooldown),
 		Searches: configured.Searches, SearchBreaker: source.NewBreaker(configured.Breaker.Failures, configured.Breaker.Cooldown),
+		Activity: new(source.Activity),
+		Provenance: source.Provenance{
+			Plugin: withoutFolder(configured.Plugin), Name: plugin.Description.Name, Version: plugin.Description.Version,
+			Grants: configured.Grants.InWords(),
+		},
 	}, nil
+}
+
+func withoutFolder(plugin string) string {
+	if catalogue.IsRemote(plugin) {
+		return plugin
+	}
+	return filepath.Base(plugin)
 }
 
 func specOf(s *config.Source) launch.Spec {

@@ -23,26 +23,37 @@ type call struct {
 	needs  access.Capability
 	inCase *casebook.Case
 	record ledger.Record
+	// previewing is set where an operator stands in for an agent, and paced where an earlier call paid for this one's rate.
+	previewing, paced bool
 }
 
 // Call runs a tool. Whatever goes wrong, the reply holds only fixed text.
 func (g *Gateway) Call(ctx context.Context, caller access.Caller, name string, arguments []byte) Reply {
+	reply, _ := g.answer(&call{ctx: ctx, caller: caller}, name, arguments)
+	return reply
+}
+
+func (g *Gateway) answer(c *call, name string, arguments []byte) (Reply, *refusal) {
 	var released privacy.Released
-	correlation, refused := g.transact(ctx, caller, func(c *call) (refused *refusal) {
+	correlation, refused := g.conduct(c, func(c *call) (refused *refusal) {
 		released, refused = c.run(name, arguments)
 		return refused
 	})
 	if refused != nil {
-		return refused.reply(correlation)
+		return refused.reply(correlation), refused
 	}
-	return Reply{JSON: released.JSON(), Correlation: correlation}
+	return Reply{JSON: released.JSON(), Correlation: correlation}, nil
 }
 
-// transact is the only way to a call. It limits the caller's rate, does the
-// work, and audits it; unless that all succeeds, what the work made must be dropped.
 func (g *Gateway) transact(ctx context.Context, caller access.Caller, work func(*call) *refusal) (correlation string, _ *refusal) {
-	start := time.Now()
-	c := &call{generation: g.enter(), config: &g.config, ctx: ctx, caller: caller}
+	return g.conduct(&call{ctx: ctx, caller: caller}, work)
+}
+
+// conduct is the only way to a call. It limits the caller's rate, does the
+// work, and audits it; unless that all succeeds, what the work made must be dropped.
+func (g *Gateway) conduct(c *call, work func(*call) *refusal) (correlation string, _ *refusal) {
+	start, caller := time.Now(), c.caller
+	c.generation, c.config = g.enter(), &g.config
 	c.record = ledger.Record{Principal: caller.Principal, Tenant: caller.Tenant, Purpose: caller.Purpose, Case: caller.Case, Decision: ledger.Allowed}
 	defer func() { g.observe(&c.record, time.Since(start)) }()
 
@@ -59,7 +70,7 @@ func (g *Gateway) transact(ctx context.Context, caller access.Caller, work func(
 	}
 	c.record.Correlation = ledger.NewCorrelation()
 	// A caller who hangs up has still called.
-	if err := g.config.Trail.Append(context.WithoutCancel(ctx), c.record); err != nil {
+	if err := g.config.Trail.Append(context.WithoutCancel(c.ctx), c.record); err != nil {
 		g.unaudited.Do(func() { g.config.Log.Error("calls are refused because they cannot be audited", "cause", err) })
 		c.record.Decision = errNotAudited.Code
 		return "", errNotAudited
@@ -75,7 +86,7 @@ func (c *call) attempt(work func(*call) *refusal, now time.Time) (refused *refus
 			refused = errInternal
 		}
 	}()
-	if !c.rates.allow(c.caller, now) {
+	if !c.paced && !c.rates.allow(c.caller, now) {
 		return errRateLimited
 	}
 	return work(c)
@@ -100,6 +111,9 @@ func (c *call) run(name string, raw []byte) (none privacy.Released, _ *refusal) 
 
 // authorise checks the caller against the policy of this call's generation, and opens its case.
 func (c *call) authorise() *refusal {
+	if c.previewing {
+		return c.authorisePreview()
+	}
 	var err error
 	c.caller, err = c.admit(c.caller)
 	c.rights = c.Policy.Rights(c.caller)
@@ -135,10 +149,14 @@ func (c *call) caseRefusal(err error) *refusal {
 }
 
 func (c *call) spend(items ...string) *refusal {
-	if c.Limits.SubjectsPerCase == 0 {
+	budget := c.Limits.SubjectsPerCase
+	if c.previewing && (budget == 0 || budget > previewsPerDay) {
+		budget = previewsPerDay
+	}
+	if budget == 0 {
 		return nil
 	}
-	return c.caseRefusal(c.inCase.Spend(c.ctx, c.Limits.SubjectsPerCase, items...))
+	return c.caseRefusal(c.inCase.Spend(c.ctx, budget, items...))
 }
 
 func (c *call) view() privacy.View {

@@ -82,7 +82,7 @@ func (c *call) identify(e *entity, given string) (id string, known bool, _ *refu
 		if known = found && subject.Entity == e.name && search.CheckText(subject.ID) == ""; known {
 			id = subject.ID
 		}
-	} else if known = c.rights.CanLookUp(e.name); !known {
+	} else if known = c.previewing || c.rights.CanLookUp(e.name); !known {
 		return "", false, errNoLookup
 	}
 	c.record.Subject = c.inCase.Scope().Subject(e.name, id)
@@ -99,6 +99,9 @@ func (c *call) isConfined() bool { return c.caller.About != access.Subject{} }
 
 // remember makes the pseudonyms in a reply usable in later calls.
 func (c *call) remember(subject privacy.Subject) *refusal {
+	if c.previewing { // no call follows a preview, so its ids are not kept
+		return nil
+	}
 	subjects := subject.Trace.Refs
 	if slices.ContainsFunc(subject.Answers, func(a source.Answer) bool { return a.Status != source.NoData && a.Status != source.Refused }) &&
 		!pseudonym.IsSubject(subject.ID) {

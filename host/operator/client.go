@@ -54,6 +54,26 @@ func (c Client) CloseCase(ctx context.Context, name string) error {
 	return err
 }
 
+// Session returns whom the token stands for.
+func (c Client) Session(ctx context.Context) (Session, error) {
+	return api.Send[Session](ctx, c.api, http.MethodGet, "/v1/session", nil)
+}
+
+// Sources returns the tenant's sources, in configured order.
+func (c Client) Sources(ctx context.Context) ([]Source, error) {
+	return api.List[Source](ctx, c.api, "/v1/sources", nil)
+}
+
+// PreviewChoices returns what a preview can be asked for.
+func (c Client) PreviewChoices(ctx context.Context) (PreviewChoices, error) {
+	return api.Send[PreviewChoices](ctx, c.api, http.MethodGet, "/v1/previews", nil)
+}
+
+// Preview returns what an agent with a role would be given about a subject.
+func (c Client) Preview(ctx context.Context, q PreviewQuestion) (Preview, error) {
+	return api.Send[Preview](ctx, c.api, http.MethodPost, "/v1/previews", q)
+}
+
 // advance takes a step on one request.
 func advance[Answer any](ctx context.Context, c Client, id, step string, body any) (answer Answer, err error) {
 	// Anything else might change the path, or be a real id that a proxy would log.

@@ -1,5 +1,6 @@
 // Package operator is the part of the JSON API for what only people may do: finding
-// out whom a pseudonym stands for, and closing cases. It has the routes and their client.
+// out whom a pseudonym stands for, closing cases, and looking at sources, previews
+// and the audit trail. It has the routes and their client.
 package operator
 
 import (
@@ -10,6 +11,7 @@ import (
 	"example.com/scrim/host/api"
 	"example.com/scrim/host/approval"
 	"example.com/scrim/host/casebook"
+	"example.com/scrim/host/gateway"
 	"example.com/scrim/host/state"
 	"example.com/scrim/host/store"
 )
@@ -19,6 +21,8 @@ type Config struct {
 	DB    *store.DB
 	Keys  *state.Keyring
 	Cases *casebook.Book
+	// Gateway is nil where no source is started. There are then no routes for sources and previews.
+	Gateway *gateway.Gateway
 }
 
 type operations struct {
@@ -42,20 +46,35 @@ func Routes(c Config) api.Group {
 	route := func(pattern, name string, needs []access.Capability, do api.Action) api.Route {
 		return api.Route{Pattern: pattern, Name: name, Tokens: api.OperatorsOnly, Needs: needs, Do: do}
 	}
+	routes := []api.Route{
+		route("GET /v1/session", "session", nil, describeSession),
+		route("POST /v1/reidentifications", "reidentify_request", asker, o.request),
+		route("GET /v1/reidentifications", "reidentify_list", slices.Concat(asker, decider), o.listRequests),
+		route("POST /v1/reidentifications/{id}/approve", "reidentify_approve", decider, o.decide(o.desk.Approve)),
+		route("POST /v1/reidentifications/{id}/reject", "reidentify_reject", decider, o.decide(o.desk.Reject)),
+		route("POST /v1/reidentifications/{id}/reveal", "reidentify_reveal", asker, o.reveal),
+		route("GET /v1/cases", "case_list", closer, o.listCases),
+		route("POST /v1/cases/close", "case_close", closer, o.closeCase),
+	}
+	if c.Gateway != nil {
+		routes = append(routes,
+			route("GET /v1/sources", "source_list", []access.Capability{access.ViewSources}, o.listSources),
+			route("GET /v1/previews", "preview_choices", []access.Capability{access.Preview}, o.previewChoices),
+			route("POST /v1/previews", "preview", []access.Capability{access.Preview}, o.preview),
+		)
+	}
 	return api.Group{
-		Routes: []api.Route{
-			route("POST /v1/reidentifications", "reidentify_request", asker, o.request),
-			route("GET /v1/reidentifications", "reidentify_list", slices.Concat(asker, decider), o.listRequests),
-			route("POST /v1/reidentifications/{id}/approve", "reidentify_approve", decider, o.decide(o.desk.Approve)),
-			route("POST /v1/reidentifications/{id}/reject", "reidentify_reject", decider, o.decide(o.desk.Reject)),
-			route("POST /v1/reidentifications/{id}/reveal", "reidentify_reveal", asker, o.reveal),
-			route("GET /v1/cases", "case_list", closer, o.listCases),
-			route("POST /v1/cases/close", "case_close", closer, o.closeCase),
-		},
-		Pace: api.PersonsPace,
+		Routes: routes,
+		Pace:   api.PersonsPace,
 		Causes: []api.Cause{
 			{Err: casebook.ErrUnknown, Status: http.StatusNotFound, Code: "UNKNOWN_CASE"},
 			{Err: casebook.ErrClosed, Status: http.StatusConflict, Code: "CASE_CLOSED"},
+			{Err: gateway.ErrPreviewRole, Status: http.StatusBadRequest, Code: "UNKNOWN_ROLE"},
+			{Err: gateway.ErrPreviewEntity, Status: http.StatusBadRequest, Code: "UNKNOWN_ENTITY_TYPE"},
+			{Err: gateway.ErrPreviewSubject, Status: http.StatusBadRequest, Code: "INVALID_ARGUMENTS"},
+			{Err: gateway.ErrPreviewConfined, Status: http.StatusForbidden, Code: "NOT_PERMITTED"},
+			{Err: gateway.ErrPreviewRate, Status: http.StatusTooManyRequests, Code: "RATE_LIMITED"},
+			{Err: gateway.ErrPreviewBudget, Status: http.StatusForbidden, Code: "BUDGET_EXHAUSTED"},
 		},
 	}
 }

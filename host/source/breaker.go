@@ -35,6 +35,14 @@ func saysNothingOfHealth(err error) bool {
 	}
 }
 
+// State returns closed, open or half-open.
+func (b *Breaker) State() string {
+	if b == nil {
+		return gobreaker.StateClosed.String()
+	}
+	return b.circuit.State().String()
+}
+
 // guard runs call unless the breaker is open. A nil Breaker never is.
 func (b *Breaker) guard(call func() (string, error)) (string, error) {
 	if b == nil {

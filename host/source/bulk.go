@@ -17,7 +17,7 @@ func ForCopying(sources []*Source) []*Source {
 	copies, copyOf := make([]*Source, len(sources)), map[*Source]*Source{}
 	for i, s := range sources {
 		c := *s
-		c.Breaker, c.SearchBreaker, c.verbatim = nil, nil, true
+		c.Breaker, c.SearchBreaker, c.Activity, c.verbatim = nil, nil, nil, true
 		copies[i], copyOf[s] = &c, &c
 	}
 	for _, c := range copies {

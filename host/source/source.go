@@ -49,8 +49,18 @@ type Source struct {
 	Searches   []*search.Spec
 	// SearchBreaker is apart from Breaker, so that an agent's costly searches cannot stop others' fetches.
 	SearchBreaker *Breaker
+	Provenance    Provenance
+	Activity      *Activity
 
 	verbatim bool
+}
+
+// Provenance is what an operator is told of a source's plugin. It holds no secret and no local path.
+type Provenance struct {
+	// Plugin is as configured. Name and Version are the plugin's own words.
+	Plugin, Name, Version string
+	// Grants has a sentence for each.
+	Grants []string
 }
 
 // Via says where a source's own key for the subject is found.
@@ -107,12 +117,13 @@ func (a *Answer) fetch(ctx context.Context, id string) {
 			a.Fail(fault.Internal)
 		}
 	}()
-	deadline := time.Now().Add(a.Source.Timeout)
+	began := time.Now()
 	if err := a.ask(ctx, id, a.Limit); err != nil {
 		a.Fail(err)
 	} else if a.isCrowdedOut(a.Limit) {
-		a.widen(ctx, id, deadline)
+		a.widen(ctx, id, began.Add(a.Source.Timeout))
 	}
+	a.Source.Activity.note(a, began)
 }
 
 func (a *Answer) ask(ctx context.Context, id string, limit int) error {

@@ -1,0 +1,127 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/scrim/host/access"
+	"example.com/scrim/host/pseudonym"
+	"example.com/scrim/host/search"
+	"example.com/scrim/host/source"
+)
+
+const (
+	// previewsPerDay is the most subjects that one operator may preview, whatever agents may read.
+	previewsPerDay = 200
+	// previewShelf follows a tenant's name in the casebook. No token's tenant holds a space,
+	// so no token reaches a preview's case or shares its pseudonyms, whatever case it names.
+	previewShelf = " previews"
+)
+
+// Why there is no preview.
+var (
+	ErrPreviewRole     = errors.New("no role of that name reads this tenant's records; see policy.roles")
+	ErrPreviewEntity   = errors.New("none of this tenant's sources has that entity type")
+	ErrPreviewSubject  = errors.New("give the subject's real id; this is a pseudonym, is empty or too long, or holds a control character")
+	ErrPreviewConfined = errors.New("the token is confined to another subject")
+	ErrPreviewRate     = errors.New("too many previews; wait a second")
+	ErrPreviewBudget   = errors.New("today's budget of subjects is spent; those already previewed can still be seen, and a new day starts at midnight UTC")
+)
+
+// Preview is what an agent would be given about one subject.
+type Preview struct {
+	Case                string
+	Context, Comparison Reply
+	// Aliases has the entity type's sources, in configured order, unless both tools were refused outright.
+	Aliases []Alias
+}
+
+// Alias is what the replies call a source, with its configured name.
+type Alias struct {
+	Alias string `json:"alias"`
+	Name  string `json:"name"`
+}
+
+// PreviewChoices returns the roles that can read some of a tenant's records, in order of name, and its entity types.
+func (g *Gateway) PreviewChoices(tenant string) (roles, entityTypes []string) {
+	current := g.current.Load()
+	for _, name := range slices.Sorted(maps.Keys(current.Policy.Roles)) {
+		rights := access.Rights{current.Policy.Roles[name]}
+		if slices.ContainsFunc(current.Sources, func(s *source.Source) bool {
+			return s.Tenant == tenant && (rights.CanRead(access.GetEntityContext, s.Name) || rights.CanRead(access.CompareEntitySources, s.Name))
+		}) {
+			roles = append(roles, name)
+		}
+	}
+	for _, e := range current.tenants[tenant] {
+		entityTypes = append(entityTypes, e.name)
+	}
+	return roles, entityTypes
+}
+
+// Preview calls both tools about a subject as an agent with the role would, for an operator
+// who has PREVIEW. The calls are audited under the operator's name, in its case of the day.
+func (g *Gateway) Preview(ctx context.Context, operator access.Caller, role string, subject access.Subject) (Preview, error) {
+	switch roles, entityTypes := g.PreviewChoices(operator.Tenant); {
+	case !slices.Contains(roles, role):
+		return Preview{}, ErrPreviewRole
+	case !slices.Contains(entityTypes, subject.Entity):
+		return Preview{}, ErrPreviewEntity
+	case search.CheckText(subject.ID) != "" || pseudonym.IsSubject(subject.ID):
+		return Preview{}, ErrPreviewSubject
+	case operator.About != access.Subject{} && operator.About != subject:
+		return Preview{}, ErrPreviewConfined
+	}
+	caller := access.Caller{
+		Principal: operator.Principal, Tenant: operator.Tenant, Roles: []string{role},
+		Purpose: "preview", Case: access.DailyCase("PREVIEW", operator.Principal, time.Now()),
+	}
+	arguments, _ := json.Marshal(map[string]string{"entityType": subject.Entity, "subjectId": subject.ID}) // strings always encode
+
+	p := Preview{Case: caller.Case}
+	for i, tool := range []struct {
+		name  string
+		reply *Reply
+	}{{contextTool, &p.Context}, {compareTool, &p.Comparison}} {
+		c := &call{ctx: ctx, caller: caller, previewing: true, paced: i > 0}
+		var refused *refusal
+		switch *tool.reply, refused = g.answer(c, tool.name, arguments); refused {
+		case errRateLimited:
+			return Preview{}, ErrPreviewRate
+		case errBudget:
+			return Preview{}, ErrPreviewBudget
+		}
+		if p.Aliases == nil && c.inCase != nil {
+			p.Aliases = c.aliases()
+		}
+	}
+	return p, nil
+}
+
+// authorisePreview asks for no purpose, since that belongs to an agent's token and changes no reply.
+func (c *call) authorisePreview() *refusal {
+	c.rights, c.record.Reference = c.Policy.Rights(c.caller), "preview:"+c.caller.Roles[0]
+	if !c.rights.Can(c.needs) {
+		return lacking(c.needs)
+	}
+	var err error
+	c.inCase, err = c.config.Cases.Open(c.ctx, access.Caller{Tenant: c.caller.Tenant + previewShelf, Case: c.caller.Case})
+	return c.caseRefusal(err)
+}
+
+// aliases names the sources that took part in the call.
+func (c *call) aliases() (aliases []Alias) {
+	view := c.view()
+	for _, s := range c.record.Sources {
+		alias := Alias{s.Name, s.Name}
+		if !view.SourceNames {
+			alias.Alias = view.Scope.Source(s.Name)
+		}
+		aliases = append(aliases, alias)
+	}
+	return aliases
+}
