@@ -7,22 +7,30 @@ import (
 	"os"
 
 	"example.com/scrim/host/access"
+	"example.com/scrim/host/console"
 	"example.com/scrim/host/fixture"
 	"example.com/scrim/host/gateway"
+	"example.com/scrim/host/httpserver"
 	"example.com/scrim/host/mcpserver"
 )
 
-type demoCommand struct{}
+type demoCommand struct {
+	Console string `placeholder:"HOST:PORT" help:"Serve the console in place of MCP, on loopback and with no sign-in, until interrupted."`
+}
 
 func (demoCommand) Help() string {
 	return `The sources know the CUSTOMER subjects 123 and 456. The demo takes no configuration, reaches nothing, and uses a new key for its pseudonyms at each start. It refuses to start if SCRIM_MODE is production.
 
 Example:
 
-	claude mcp add scrim-demo -- scrim demo`
+	claude mcp add scrim-demo -- scrim demo
+	scrim demo --console 127.0.0.1:8081`
 }
 
-func (demoCommand) Run(ctx context.Context, log *slog.Logger) error {
+func (c demoCommand) Run(ctx context.Context, log *slog.Logger) error {
+	if c.Console != "" {
+		return c.serveConsole(ctx, log)
+	}
 	demo, err := openDemo(ctx, log)
 	if err != nil {
 		return err
@@ -31,13 +39,37 @@ func (demoCommand) Run(ctx context.Context, log *slog.Logger) error {
 	return errors.Join(err, demo.Close())
 }
 
+func (c demoCommand) serveConsole(ctx context.Context, log *slog.Logger) error {
+	if err := checkDemoMode(); err != nil {
+		return err
+	}
+	local, err := httpserver.ListenLocally(c.Console)
+	if err != nil {
+		return err
+	}
+	defer local.Close()
+	office, err := fixture.OpenOffice(ctx, log)
+	if err != nil {
+		return err
+	}
+	pages := console.New(console.Config{API: office.API, Key: office.Key, DemoToken: office.Token, Log: log})
+	return errors.Join(local.Serve(ctx, pages, log), office.Close())
+}
+
 func openDemo(ctx context.Context, log *slog.Logger) (*gateway.Gateway, error) {
+	if err := checkDemoMode(); err != nil {
+		return nil, err
+	}
+	return fixture.Open(ctx, log)
+}
+
+func checkDemoMode() error {
 	switch os.Getenv("SCRIM_MODE") {
 	case "", "development":
-		return fixture.Open(ctx, log)
+		return nil
 	case "production":
-		return nil, errors.New("SCRIM_MODE is production, and the demo authenticates nobody; run it where SCRIM_MODE is unset")
+		return errors.New("SCRIM_MODE is production, and the demo authenticates nobody; run it where SCRIM_MODE is unset")
 	default:
-		return nil, errors.New("SCRIM_MODE must be production or development, or unset")
+		return errors.New("SCRIM_MODE must be production or development, or unset")
 	}
 }

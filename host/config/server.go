@@ -14,9 +14,10 @@ import (
 // Server says how HTTP is served.
 type Server struct {
 	TLS         *TLS `yaml:"tls" doc:"The certificate for HTTPS. SIGHUP reads its files again."`
-	BehindProxy bool `yaml:"behind_proxy" doc:"Allows plain HTTP beyond loopback, because a proxy ends TLS. Needs public_url."`
-	// PublicURL is an origin as a browser writes it: in lower case, with no path and no default port.
+	BehindProxy bool `yaml:"behind_proxy" doc:"Allows plain HTTP beyond loopback, because a proxy ends TLS. Needs public_url for --listen, and console_url for --console."`
+	// PublicURL and ConsoleURL are origins as a browser writes them: in lower case, with no path and no default port.
 	PublicURL   string        `yaml:"public_url" doc:"The scheme, host and port at which clients reach this server, such as https://scrim.example.com."`
+	ConsoleURL  string        `yaml:"console_url" doc:"The scheme, host and port at which browsers reach the console, such as https://console.scrim.example.com."`
 	Hosts       []string      `yaml:"hosts" doc:"Further names that a request's Host may give, beside public_url's, the certificate's, localhost and addresses."`
 	Origins     []string      `yaml:"origins" doc:"Further values that a request's Origin may have, beside this server's own."`
 	Metrics     string        `yaml:"metrics" doc:"A second address, such as 127.0.0.1:9464, that serves /metrics to whoever reaches it."`
@@ -42,8 +43,12 @@ func (d *decoder) checkServer(c *Config, n *node) {
 		s.TLS.Cert, s.TLS.Key = c.site.Path(s.TLS.Cert), c.site.Path(s.TLS.Key)
 	}
 	if s.PublicURL != "" {
-		d.checkPublicURL(s, n.at("public_url"))
-	} else if s.BehindProxy {
+		s.PublicURL = d.checkURL(endpoint.ReplaceAllString(s.PublicURL, "$1"), n.at("public_url"))
+	}
+	if s.ConsoleURL != "" {
+		s.ConsoleURL = d.checkURL(s.ConsoleURL, n.at("console_url"))
+	}
+	if s.BehindProxy && s.PublicURL == "" && s.ConsoleURL == "" {
 		d.refuse(n.at("behind_proxy"), "also give public_url, the address at which clients reach the proxy")
 	}
 	for i := range s.Hosts {
@@ -61,14 +66,16 @@ func (d *decoder) checkServer(c *Config, n *node) {
 	}
 }
 
-func (d *decoder) checkPublicURL(s *Server, n *node) {
-	s.PublicURL = asOrigin(endpoint.ReplaceAllString(s.PublicURL, "$1"))
-	switch public, err := url.Parse(s.PublicURL); {
-	case err != nil || !webOrigin.MatchString(s.PublicURL):
+// checkURL returns the origin of a URL at which this server is reached.
+func (d *decoder) checkURL(text string, n *node) string {
+	origin := asOrigin(text)
+	switch public, err := url.Parse(origin); {
+	case err != nil || !webOrigin.MatchString(origin):
 		d.refuse(n, "expected a URL such as https://scrim.example.com, with no path")
 	case public.Scheme != "https" && (public.Scheme != "http" || !grant.IsLoopback(public.Hostname())):
 		d.refuse(n, "tokens travel to this URL, so it must be https unless its host is loopback")
 	}
+	return origin
 }
 
 // asOrigin spells a URL with no path as a browser does in its Origin header.

@@ -10,22 +10,25 @@ import (
 	"example.com/scrim/host/config"
 )
 
-func hostNames(settings *config.Server) []string {
+// hostNames returns the names of a listener that is reached at a URL, which may be empty.
+func hostNames(settings *config.Server, reachedAt string) []string {
 	names := append([]string{"localhost"}, settings.Hosts...)
-	if public, err := url.Parse(settings.PublicURL); err == nil && public.Host != "" {
+	if public, err := url.Parse(reachedAt); err == nil && public.Host != "" {
 		names = append(names, public.Hostname())
 	}
 	return names
 }
 
+func hostName(host string) string { return strings.ToLower((&url.URL{Host: host}).Hostname()) }
+
 // knowsHost reports whether a Host header names this server. DNS rebinding
 // needs a name that a stranger controls, so every plain address is accepted.
-func (s *Server) knowsHost(host string) bool {
-	name := strings.ToLower((&url.URL{Host: host}).Hostname())
+func (s *Server) knowsHost(names []string, host string) bool {
+	name := hostName(host)
 	if address, err := netip.ParseAddr(name); err == nil {
 		return address.Zone() == ""
 	}
-	if slices.Contains(s.hosts, name) {
+	if slices.Contains(names, name) {
 		return true
 	}
 	certificate := s.sockets.certificate.Load()

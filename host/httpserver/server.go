@@ -1,11 +1,11 @@
 // Package httpserver is Scrim's face to the network. It decides which requests
-// are heard, and whose they are; mcpserver and api answer them.
+// are heard, and whose they are; mcpserver, api and console answer them.
 package httpserver
 
 import (
 	"context"
-	"errors"
 	"log/slog"
+	"math"
 	"net/http"
 	"path"
 	"reflect"
@@ -13,13 +13,13 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
 	"example.com/scrim/host/api"
 	"example.com/scrim/host/auth"
 	"example.com/scrim/host/config"
+	"example.com/scrim/host/console"
 	"example.com/scrim/host/deployment"
 	"example.com/scrim/host/mcpserver"
 	"example.com/scrim/host/metrics"
@@ -27,21 +27,22 @@ import (
 	"example.com/scrim/host/provision/httpapi"
 )
 
-// Server serves a deployment's tools, the JSON API, health checks and metrics.
+// Server serves a deployment's tools, the JSON API, the console, health checks and metrics.
 type Server struct {
 	sockets    *Sockets
 	deployment *deployment.Deployment
 	verifier   *auth.Verifier
 	mcp        *mcpserver.Server
 	api        *api.Handler // checks its own tokens, and bounds its own bodies
+	console    http.Handler // nil without its socket
 	metrics    *metrics.Metrics
 	log        *slog.Logger
 
-	hosts     []string
-	load      *load
-	stopping  atomic.Bool
-	readiness singleflight.Group
-	issuerLog rate.Sometimes
+	hosts, consoleHosts []string
+	load                *load
+	stopping            atomic.Bool
+	readiness           singleflight.Group
+	issuerLog           rate.Sometimes
 }
 
 // New returns a server that will answer on the sockets, and report version to its clients.
@@ -58,14 +59,19 @@ func New(ctx context.Context, sockets *Sockets, d *deployment.Deployment, versio
 		mcp:        mcpserver.New(d, version, log),
 		api: api.New(
 			api.Config{Verifier: verifier, Policy: d.Policy, Ledger: d.Ledger, Log: log},
-			operator.Routes(operator.Config{DB: d.DB, Keys: d.Keys, Cases: d.Cases}),
+			operator.Routes(operator.Config{DB: d.DB, Keys: d.Keys, Cases: d.Cases, Gateway: d.Gateway}),
+			operator.AuditRoutes(d.Ledger),
 			httpapi.Routes(d.TestData),
 		),
-		metrics:   metrics.New(),
-		log:       log,
-		hosts:     hostNames(&sockets.config.Server),
-		load:      newLoad(sockets.config.Server.MaxRequests),
-		issuerLog: rate.Sometimes{Interval: logInterval},
+		metrics:      metrics.New(),
+		log:          log,
+		hosts:        hostNames(&sockets.config.Server, sockets.config.Server.PublicURL),
+		consoleHosts: hostNames(&sockets.config.Server, sockets.config.Server.ConsoleURL),
+		load:         newLoad(sockets.config.Server.MaxRequests),
+		issuerLog:    rate.Sometimes{Interval: logInterval},
+	}
+	if sockets.console != nil {
+		s.console = console.New(console.Config{API: s.api, Key: d.Keys.Current().Derive("console forms"), Log: log})
 	}
 	if sockets.metrics != nil {
 		d.Observe(s.metrics.Observe)
@@ -75,29 +81,19 @@ func New(ctx context.Context, sockets *Sockets, d *deployment.Deployment, versio
 
 // Serve answers requests until ctx ends, and then those that have begun.
 func (s *Server) Serve(ctx context.Context) error {
-	group, ctx := errgroup.WithContext(ctx)
-	public := newHTTPServer(http.HandlerFunc(s.route), s.log)
-	private := newHTTPServer(http.HandlerFunc(s.routeMetrics), s.log)
-
-	where := []any{"url", s.sockets.public.url() + "/mcp"}
-	group.Go(func() error { return public.Serve(s.sockets.public) })
-	if socket := s.sockets.metrics; socket != nil {
-		where = append(where, "metrics", socket.url()+"/metrics")
-		group.Go(func() error { return private.Serve(socket) })
-	}
-	s.log.Info("listening", where...)
-
-	<-ctx.Done()
-	s.stopping.Store(true)
-	s.log.Info("stopping")
-	time.Sleep(s.sockets.config.Server.Drain)
-	// Each request but a download has deadlines of its own, so this wait needs none.
-	defer time.AfterFunc(transferTimeout, s.api.CutStreams).Stop()
-	stopped := errors.Join(public.Shutdown(context.WithoutCancel(ctx)), private.Close())
-	if err := group.Wait(); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return stopped
+	cutStreams := time.AfterFunc(math.MaxInt64, s.api.CutStreams)
+	defer cutStreams.Stop()
+	return serve(ctx, s.log, []site{
+		{key: "url", path: "/mcp", socket: s.sockets.public, handler: s.front(s.route)},
+		{key: "metrics", path: "/metrics", socket: s.sockets.metrics, handler: http.HandlerFunc(s.routeMetrics)},
+		{key: "console", socket: s.sockets.console, handler: s.front(s.routeConsole)},
+	}, func() {
+		s.stopping.Store(true)
+		s.log.Info("stopping")
+		time.Sleep(s.sockets.config.Server.Drain)
+		// Each request but a download has deadlines of its own.
+		cutStreams.Reset(transferTimeout)
+	})
 }
 
 // Reload reads the certificate again, from where c now says, and then reloads
@@ -121,21 +117,31 @@ func (s *Server) Reload(ctx context.Context, c *config.Config) error {
 	return s.deployment.Reload(ctx, c)
 }
 
+// front does what the public listener and the console's have in common.
+func (s *Server) front(route http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Cache-Control", "no-store")
+		header.Set("X-Content-Type-Options", "nosniff")
+		if s.stopping.Load() {
+			header.Set("Connection", "close") // so that no client is about to reuse it at the end
+		}
+		// A load balancer's probe may give any Host.
+		switch r.URL.Path {
+		case "/healthz":
+			w.WriteHeader(http.StatusOK)
+		case "/readyz":
+			s.serveReadiness(w, r)
+		default:
+			route(w, r)
+		}
+	}
+}
+
 // route has no ServeMux, whose redirects repeat the path that was asked for.
 func (s *Server) route(w http.ResponseWriter, r *http.Request) {
-	header := w.Header()
-	header.Set("Cache-Control", "no-store")
-	header.Set("X-Content-Type-Options", "nosniff")
-	if s.stopping.Load() {
-		header.Set("Connection", "close") // so that no client is about to reuse it at the end
-	}
 	switch asked := r.URL.Path; {
-	// A load balancer's probe may give any Host.
-	case asked == "/healthz":
-		w.WriteHeader(http.StatusOK)
-	case asked == "/readyz":
-		s.serveReadiness(w, r)
-	case !s.knowsHost(r.Host):
+	case !s.knowsHost(s.hosts, r.Host):
 		unknownHost.write(w)
 	case !s.allowsOrigin(r):
 		foreignOrigin.write(w)
@@ -150,9 +156,18 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// routeConsole leaves Origin to the console, which takes no form from another site, whatever server.origins allows.
+func (s *Server) routeConsole(w http.ResponseWriter, r *http.Request) {
+	if !s.knowsHost(s.consoleHosts, r.Host) {
+		unknownConsole.write(w)
+		return
+	}
+	s.console.ServeHTTP(w, r)
+}
+
 func (s *Server) routeMetrics(w http.ResponseWriter, r *http.Request) {
 	switch {
-	case !s.knowsHost(r.Host):
+	case !s.knowsHost(s.hosts, r.Host):
 		unknownHost.write(w)
 	case r.URL.Path != "/metrics":
 		notFound.write(w)

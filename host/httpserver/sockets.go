@@ -9,18 +9,23 @@ import (
 	"sync/atomic"
 
 	"example.com/scrim/host/config"
+	"example.com/scrim/host/grant"
 )
 
 // spareConnections is how many may be open beside those whose requests are
 // held. Further ones wait in the system's queue.
 const spareConnections = 4096
 
+// Addresses says where to listen, as HOST:PORT. Either may be empty.
+type Addresses struct{ Public, Console string }
+
 // Sockets is a server's addresses. They are bound before anything else starts,
 // so that a mistake in them is reported at once.
 type Sockets struct {
-	config          *config.Config
-	certificate     atomic.Pointer[tls.Certificate] // nil without TLS
-	public, metrics *socket
+	config      *config.Config
+	certificate atomic.Pointer[tls.Certificate] // nil without TLS
+	// Each is nil unless it was asked for.
+	public, console, metrics *socket
 }
 
 type socket struct {
@@ -30,26 +35,50 @@ type socket struct {
 
 func (s *socket) url() string { return s.scheme + "://" + s.Addr().String() }
 
-// Listen binds address, and that of the metrics if c gives one.
-func Listen(address string, c *config.Config) (*Sockets, error) {
+// Listen binds the addresses, and that of the metrics if c gives one.
+func Listen(at Addresses, c *config.Config) (*Sockets, error) {
 	s := &Sockets{config: c}
-	err := s.loadCertificate(c)
-	if err != nil {
+	if err := s.bind(at); err != nil {
+		s.Close()
 		return nil, err
-	}
-	if s.public, err = s.listen(address); err != nil {
-		return nil, fmt.Errorf("--listen: %w", err)
-	}
-	if c.Server.Metrics != "" {
-		if s.metrics, err = s.listen(c.Server.Metrics); err != nil {
-			s.Close()
-			return nil, c.Errorf([]string{"server", "metrics"}, "%w", err)
-		}
 	}
 	return s, nil
 }
 
+func (s *Sockets) bind(at Addresses) error {
+	c := s.config
+	switch proxied := c.Server.BehindProxy; {
+	case proxied && at.Public != "" && c.Server.PublicURL == "":
+		return c.Errorf([]string{"server", "behind_proxy"}, "--listen also needs public_url, the address at which clients reach the proxy")
+	case proxied && at.Console != "" && c.Server.ConsoleURL == "" && !isLoopback(at.Console):
+		return c.Errorf([]string{"server", "behind_proxy"}, "--console beyond loopback also needs console_url, the address at which browsers reach the proxy")
+	}
+	err := s.loadCertificate(c)
+	if err != nil {
+		return err
+	}
+	if s.public, err = s.listen(at.Public); err != nil {
+		return fmt.Errorf("--listen: %w", err)
+	}
+	if s.console, err = s.listen(at.Console); err != nil {
+		return fmt.Errorf("--console: %w", err)
+	}
+	if s.metrics, err = s.listen(c.Server.Metrics); err != nil {
+		return c.Errorf([]string{"server", "metrics"}, "%w", err)
+	}
+	return nil
+}
+
+func isLoopback(address string) bool {
+	host, _, err := net.SplitHostPort(address)
+	return err == nil && grant.IsLoopback(host)
+}
+
+// listen returns nil for an empty address.
 func (s *Sockets) listen(address string) (*socket, error) {
+	if address == "" {
+		return nil, nil
+	}
 	settings := &s.config.Server
 	resolved, err := net.ResolveTCPAddr("tcp", address)
 	switch {
@@ -98,8 +127,9 @@ func (s *Sockets) loadCertificate(c *config.Config) error {
 
 // Close releases the addresses, if a Server has not.
 func (s *Sockets) Close() {
-	s.public.Close()
-	if s.metrics != nil {
-		s.metrics.Close()
+	for _, bound := range []*socket{s.public, s.console, s.metrics} {
+		if bound != nil {
+			bound.Close()
+		}
 	}
 }

@@ -19,8 +19,8 @@ import (
 
 // Server is the real binary, serving HTTP on loopback.
 type Server struct {
-	// URL has no path. MetricsURL is empty unless server.metrics is set.
-	URL, MetricsURL string
+	// URL has no path. MetricsURL is empty unless server.metrics is set, and ConsoleURL unless there is a console.
+	URL, MetricsURL, ConsoleURL string
 	// Client sends the requests of Post and Call. Replace it to trust a certificate.
 	Client  *http.Client
 	Process *os.Process
@@ -34,15 +34,33 @@ type Server struct {
 	log strings.Builder
 }
 
-var serving = regexp.MustCompile(`msg=listening url=(\S+)/mcp(?: metrics=(\S+))?`)
+var serving = regexp.MustCompile(`msg=listening(?: url=(\S+)/mcp)?(?: metrics=(\S+))?(?: console=(\S+))?`)
 
 // Serve runs `scrim serve --listen` on a free port until the test ends. The
 // variables, as NAME=value, are also those of Token.
 func Serve(tb testing.TB, config string, env ...string) *Server {
 	tb.Helper()
+	return Start(tb, []string{"serve", "--listen", "127.0.0.1:0"}, config, env...)
+}
+
+// ServeConsole is Serve, with a console too.
+func ServeConsole(tb testing.TB, config string, env ...string) *Server {
+	tb.Helper()
+	return Start(tb, []string{"serve", "--listen", "127.0.0.1:0", "--console", "127.0.0.1:0"}, config, env...)
+}
+
+// DemoConsole runs `scrim demo --console`. The server has only a ConsoleURL, and gives no tokens.
+func DemoConsole(tb testing.TB, env ...string) *Server {
+	tb.Helper()
+	return Start(tb, []string{"demo", "--console", "127.0.0.1:0"}, "", env...)
+}
+
+// Start is Serve for any command that listens. The configuration may be empty.
+func Start(tb testing.TB, args []string, config string, env ...string) *Server {
+	tb.Helper()
 	transport := &http.Transport{MaxIdleConnsPerHost: 256}
 	s := &Server{Client: &http.Client{Transport: transport}, tb: tb, config: config, env: env}
-	cmd := s.command("serve", "--listen", "127.0.0.1:0")
+	cmd := s.command(args...)
 	stderr, err := cmd.StderrPipe()
 	if err != nil {
 		tb.Fatal(err)
@@ -64,7 +82,7 @@ func Serve(tb testing.TB, config string, env ...string) *Server {
 	tb.Cleanup(s.Kill)
 	select {
 	case match := <-started:
-		s.URL, s.MetricsURL = match[1], match[2]
+		s.URL, s.MetricsURL, s.ConsoleURL = match[1], match[2], match[3]
 	case <-ended:
 		tb.Fatalf("the server ended with %v\n%s", s.wait(), s.Log())
 	}
@@ -72,7 +90,10 @@ func Serve(tb testing.TB, config string, env ...string) *Server {
 }
 
 func (s *Server) command(args ...string) *exec.Cmd {
-	cmd := Command(s.tb, append(args, "--config", s.config)...)
+	if s.config != "" {
+		args = append(slices.Clip(args), "--config", s.config)
+	}
+	cmd := Command(s.tb, args...)
 	cmd.Env = append(cmd.Env, s.env...)
 	return cmd
 }
