@@ -1,0 +1,41 @@
+package console
+
+import (
+	"slices"
+
+	"github.com/google/uuid"
+
+	"example.com/scrim/host/access"
+	"example.com/scrim/host/approval"
+	"example.com/scrim/host/operator"
+)
+
+type reidentificationReview struct {
+	operator.Request
+	Decision decision
+}
+
+func showReidentification(v *visit) page {
+	requests, err := v.operators.Requests(v.Context())
+	if err != nil {
+		return failed(err)
+	}
+	i := slices.IndexFunc(requests, func(r operator.Request) bool { return r.ID == v.PathValue("id") })
+	if i < 0 {
+		return notFound(v)
+	}
+	r := requests[i]
+	review := reidentificationReview{r, v.decision(r.Status == approval.Pending, r.Requester, access.ApproveReidentification)}
+	return show("reidentification", "Re-identification of "+r.Act.Subject, review)
+}
+
+func decideReidentification(v *visit) page {
+	ctx, id := v.Context(), v.PathValue("id")
+	if uuid.Validate(id) != nil {
+		return notFound(v)
+	}
+	return steps[operator.Request]{
+		"approve": func() (operator.Request, error) { return v.operators.Approve(ctx, id, v.reason()) },
+		"reject":  func() (operator.Request, error) { return v.operators.Reject(ctx, id, v.reason()) },
+	}.take(v, reidentificationPath(id), showReidentification)
+}

@@ -1,0 +1,78 @@
+package console
+
+import (
+	"fmt"
+	"html/template"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// wording is how templates put values into words. None of it makes markup.
+var wording = template.FuncMap{
+	"words":    words,
+	"tone":     tone,
+	"sentence": sentence,
+	"count":    count,
+	"span":     span,
+	"latency":  latency,
+	"utc":      func(t time.Time) string { return t.UTC().Format(time.DateTime) },
+	"rfc3339":  func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
+}
+
+// words turns a code of any string type, such as NO_DATA, into "No data".
+func words(code any) string {
+	spaced := strings.ToLower(strings.ReplaceAll(fmt.Sprint(code), "_", " "))
+	return capitalise(strings.ReplaceAll(spaced, "ttl ", "lease time "))
+}
+
+func sentence(message string) string { return capitalise(strings.TrimSuffix(message, ".")) + "." }
+
+func capitalise(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// tone returns the class that colours a state. Whatever is not known to be well is shown as amiss.
+func tone(state any) string {
+	switch strings.ToUpper(fmt.Sprint(state)) {
+	case "ANSWERED", "CONSISTENT", "ALLOWED", "APPROVED", "READY", "WHOLE", "CLOSED":
+		return "good"
+	case "NO_DATA", "FORMATTING_ONLY", "STARTED", "USED", "RELEASED", "CANCELLED", "EXPIRED":
+		return "plain"
+	case "PENDING", "PENDING_APPROVAL", "PROVISIONING", "VERIFYING", "HALF-OPEN",
+		"MISSING_IN_SOME_SOURCES", "ABBREVIATION", "TRANSPOSED", "LIKELY_TYPO":
+		return "warn"
+	}
+	return "bad"
+}
+
+// count gives a number with its noun, whose plural must be regular.
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// span gives seconds in the largest unit that loses nothing.
+func span(seconds int) string {
+	switch {
+	case seconds%3600 == 0:
+		return count(seconds/3600, "hour")
+	case seconds%60 == 0:
+		return count(seconds/60, "minute")
+	}
+	return count(seconds, "second")
+}
+
+func latency(d time.Duration) string {
+	if d < 10*time.Millisecond {
+		return fmt.Sprintf("%.2f ms", d.Seconds()*1000)
+	}
+	return fmt.Sprintf("%d ms", d.Milliseconds())
+}
