@@ -40,23 +40,23 @@ var serving = regexp.MustCompile(`msg=listening(?: url=(\S+)/mcp)?(?: metrics=(\
 // variables, as NAME=value, are also those of Token.
 func Serve(tb testing.TB, config string, env ...string) *Server {
 	tb.Helper()
-	return Start(tb, []string{"serve", "--listen", "127.0.0.1:0"}, config, env...)
+	return Listen(tb, []string{"serve", "--listen", "127.0.0.1:0"}, config, env...)
 }
 
 // ServeConsole is Serve, with a console too.
 func ServeConsole(tb testing.TB, config string, env ...string) *Server {
 	tb.Helper()
-	return Start(tb, []string{"serve", "--listen", "127.0.0.1:0", "--console", "127.0.0.1:0"}, config, env...)
+	return Listen(tb, []string{"serve", "--listen", "127.0.0.1:0", "--console", "127.0.0.1:0"}, config, env...)
 }
 
 // DemoConsole runs `scrim demo --console`. The server has only a ConsoleURL, and gives no tokens.
 func DemoConsole(tb testing.TB, env ...string) *Server {
 	tb.Helper()
-	return Start(tb, []string{"demo", "--console", "127.0.0.1:0"}, "", env...)
+	return Listen(tb, []string{"demo", "--console", "127.0.0.1:0"}, "", env...)
 }
 
-// Start is Serve for any command that listens. The configuration may be empty.
-func Start(tb testing.TB, args []string, config string, env ...string) *Server {
+// Listen is Serve for any command that listens. The configuration may be empty.
+func Listen(tb testing.TB, args []string, config string, env ...string) *Server {
 	tb.Helper()
 	transport := &http.Transport{MaxIdleConnsPerHost: 256}
 	s := &Server{Client: &http.Client{Transport: transport}, tb: tb, config: config, env: env}
