@@ -29,6 +29,7 @@ func TestServerFaults(t *testing.T) {
 		"public_url: 'https://a.example/hunter2'":   "server.public_url: expected a URL",
 		"public_url: 'https://a:hunter2@a.example'": "server.public_url: expected a URL",
 		"public_url: 'http://hunter2.example'":      "must be https",
+		"console_url: 'http://hunter2.example'":     "server.console_url: tokens travel",
 		"hosts: ['hunter2.example:80']":             "expected a host's name alone",
 		"origins: ['*']":                            "expected an origin",
 		"origins: ['null']":                         "expected an origin",
