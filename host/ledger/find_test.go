@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -26,7 +27,7 @@ func (l *Ledger) fillAtRandom(t *testing.T, random *rand.Rand, trail []Entry, fi
 		records := make([]Record, 200)
 		for i := range records {
 			records[i] = Record{
-				Tenant: skewed("eu", "us", "", "eu", "small"), Principal: skewed("ana", "ben", "eu", "", `z"ë`),
+				Tenant: skewed("eu", "us", "", "eu", "small"), Principal: skewed("ana", `z"ë%_\<`, "eu", "", "ANA"),
 				Case: skewed("T-1", fmt.Sprint("T-", first), "ana"), Tool: skewed("get", "find", "list"), Decision: skewed(Allowed, "NO"),
 			}
 			trail = append(trail, Entry{first, at, records[i]})
@@ -150,6 +151,7 @@ func TestTheIndexIsUsedButNotBelieved(t *testing.T) {
 		}
 	}
 	wantEntries("us", 1)
+	wantEntries(strings.Repeat("é", 60_000), 0)
 	statetest.Exec(t, l.db, `UPDATE audit_records SET record = replace(record, '"us"', '"uk"')`)
 	wantEntries("us", 0)
 	wantEntries("uk", 0)

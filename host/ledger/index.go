@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -44,7 +43,7 @@ func (l *Ledger) index(ctx context.Context, from int64) (end int64, err error) {
 		if stored, err = readStored(ctx, tx); err != nil {
 			return err
 		}
-		indexed, err = store.Collect(ctx, tx, scanBlock,
+		indexed, err = store.Collect(ctx, tx, scanNumber,
 			`SELECT block FROM audit_index WHERE block >= $1 GROUP BY block HAVING count(*) >= $2 ORDER BY block`, from, shards)
 		return err
 	})
@@ -57,9 +56,9 @@ func (l *Ledger) index(ctx context.Context, from int64) (end int64, err error) {
 	return end, err
 }
 
-func scanBlock(r store.Row) (block int64, err error) {
-	err = r.Scan(&block)
-	return block, err
+func scanNumber(r store.Row) (n int64, err error) {
+	err = r.Scan(&n)
+	return n, err
 }
 
 // readStored returns the span of the trail. It takes the narrower of what the rows and
@@ -75,7 +74,7 @@ func readStored(ctx context.Context, tx *sql.Tx) (stored span, err error) {
 func (l *Ledger) indexBlock(ctx context.Context, block int64) error {
 	var rows []row
 	err := l.db.Read(ctx, func(tx *sql.Tx) (err error) {
-		rows, err = readSpan(ctx, tx, span{1, math.MaxInt64}.inBlocks(block, block))
+		rows, err = readRows(ctx, tx, `seq BETWEEN $1 AND $2`, block*blockSize, block*blockSize+blockSize-1)
 		return err
 	})
 	if err != nil || len(rows) == 0 {
@@ -128,10 +127,6 @@ func postingsOf(rows []row) (postings [shards][]byte) {
 		postings[t.shard()] = appendPosting(postings[t.shard()], t, at)
 	}
 	return postings
-}
-
-func readSpan(ctx context.Context, tx *sql.Tx, s span) ([]row, error) {
-	return readRows(ctx, tx, `seq BETWEEN $1 AND $2`, s.first, s.last)
 }
 
 // readRows returns rows in order, without their keys and tags. One with a column of

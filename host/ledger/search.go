@@ -18,6 +18,8 @@ const (
 	blocksPerRead = 16
 	// rowsPerFetch is above a page and one more, so that a common value needs one statement.
 	rowsPerFetch = 64
+	// longestPattern, in characters, is far below what SQLite's LIKE refuses.
+	longestPattern = 300
 )
 
 // search collects the first entries that match, from one end of a span.
@@ -85,19 +87,25 @@ func (s *search) searchStretch(ctx context.Context, tx *sql.Tx, stretch span) er
 	if err != nil {
 		return err
 	}
+	// A rare value's candidates are gathered from many blocks, to save round trips.
+	var gathered []int64
 	for _, l := range inTurn(s, leads) {
 		part := stretch.inBlocks(l.block, l.block)
+		var seqs []int64
 		if l.terms == len(s.terms) {
-			err = s.fetch(ctx, tx, l, part)
+			seqs, err = s.consult(ctx, tx, l, part)
 		} else {
 			s.metGap = s.metGap || part.last%blockSize == blockSize-1
-			err = s.scan(ctx, tx, part)
+			seqs, err = s.scan(ctx, tx, part)
+		}
+		if gathered = append(gathered, inTurn(s, seqs)...); err == nil && len(s.found)+len(gathered) >= s.limit {
+			err, gathered = s.fetch(ctx, tx, gathered), nil
 		}
 		if err != nil || s.isDone() {
-			break
+			return err
 		}
 	}
-	return err
+	return s.fetch(ctx, tx, gathered)
 }
 
 // readLeads returns one for each block. A row of the index that is missing or damaged leaves its lead short of a term.
@@ -145,33 +153,21 @@ func (l *lead) narrow(to offsetSet, ok bool) {
 	l.candidates = to
 }
 
-// fetch reads a block's candidates. It does not assume that times rise, since replicas' clocks differ.
-func (s *search) fetch(ctx context.Context, tx *sql.Tx, l *lead, part span) error {
+// consult returns an indexed block's candidates. It does not assume that times rise, since replicas' clocks differ.
+func (s *search) consult(ctx context.Context, tx *sql.Tx, l *lead, part span) ([]int64, error) {
 	since, until := s.micros()
 	if l.latest < since || l.earliest > until {
-		return nil
+		return nil, nil
 	}
-	seqs := l.candidates.within(part)
-	if len(seqs) > rowsPerFetch && (l.earliest < since || l.latest > until) {
-		err := tx.QueryRowContext(ctx, `SELECT coalesce(min(seq), 1), coalesce(max(seq), 0) FROM audit_records
-			WHERE seq BETWEEN $1 AND $2 AND micros BETWEEN $3 AND $4`, part.first, part.last, since, until).Scan(&part.first, &part.last)
-		if err != nil {
-			return err
-		}
-		seqs = l.candidates.within(part)
+	if seqs := l.candidates.within(part); len(seqs) <= rowsPerFetch || since <= l.earliest && l.latest <= until {
+		return seqs, nil
 	}
-	for chunk := range slices.Chunk(inTurn(s, seqs), rowsPerFetch) {
-		// Repeating some leaves a connection few statements to prepare.
-		args := make([]any, 1<<bits.Len(uint(len(chunk)-1)))
-		for i := range args {
-			args[i] = chunk[i%len(chunk)]
-		}
-		if err := s.take(readRows(ctx, tx, `seq IN (`+parameters(1, len(args))+`)`, args...)); err != nil || s.isDone() {
-			return err
-		}
-	}
-	return nil
+	err := tx.QueryRowContext(ctx, `SELECT coalesce(min(seq), 1), coalesce(max(seq), 0) FROM audit_records WHERE `+inSpanAndTime,
+		part.first, part.last, since, until).Scan(&part.first, &part.last)
+	return l.candidates.within(part), err
 }
+
+const inSpanAndTime = `seq BETWEEN $1 AND $2 AND micros BETWEEN $3 AND $4`
 
 // micros returns inclusive bounds that hold every time that the filter covers.
 func (s *search) micros() (since, until int64) {
@@ -181,22 +177,43 @@ func (s *search) micros() (since, until int64) {
 	return s.Since.UnixMicro(), s.Until.Add(-time.Nanosecond).UnixMicro()
 }
 
-func (s *search) scan(ctx context.Context, tx *sql.Tx, part span) error {
+// anyCharacter replaces what is special to LIKE in either database. The pattern then matches more, and never less.
+var anyCharacter = strings.NewReplacer(`%`, `_`, `\`, `_`)
+
+// scan has the database find the candidates of a block that is not indexed.
+func (s *search) scan(ctx context.Context, tx *sql.Tx, part span) ([]int64, error) {
 	since, until := s.micros()
-	return s.take(readRows(ctx, tx, `seq BETWEEN $1 AND $2 AND micros BETWEEN $3 AND $4`, part.first, part.last, since, until))
+	where, args := inSpanAndTime, []any{part.first, part.last, since, until}
+	for _, clue := range s.clues {
+		args = append(args, fmt.Sprintf("%%%.*s%%", longestPattern, anyCharacter.Replace(string(clue))))
+		where += fmt.Sprint(` AND record LIKE $`, len(args))
+	}
+	return store.Collect(ctx, tx, scanNumber, `SELECT seq FROM audit_records WHERE `+where+` ORDER BY seq`, args...)
 }
 
-// take keeps the rows that match. It passes over a damaged one, whose tenant is unknown and which verification reports.
-func (s *search) take(rows []row, err error) error {
-	for i := range inTurn(s, rows) {
-		if s.isDone() {
-			break
+// fetch keeps those that match, of candidates in the search's order. It passes over a
+// damaged row, whose tenant is unknown and which verification reports.
+func (s *search) fetch(ctx context.Context, tx *sql.Tx, seqs []int64) error {
+	for chunk := range slices.Chunk(seqs, rowsPerFetch) {
+		// Repeating some leaves a connection few statements to prepare.
+		args := make([]any, 1<<bits.Len(uint(len(chunk)-1)))
+		for i := range args {
+			args[i] = chunk[i%len(chunk)]
 		}
-		if e, _ := s.pass(&rows[i]); e != nil {
-			s.found = append(s.found, *e)
+		rows, err := readRows(ctx, tx, `seq IN (`+parameters(1, len(args))+`)`, args...)
+		if err != nil {
+			return err
+		}
+		for i := range inTurn(s, rows) {
+			if e, _ := s.pass(&rows[i]); e != nil {
+				s.found = append(s.found, *e)
+			}
+			if s.isDone() {
+				return nil
+			}
 		}
 	}
-	return err
+	return nil
 }
 
 func parameters(first, last int) string {
