@@ -35,8 +35,13 @@ type sieve struct {
 func newSieve(f Filter) *sieve {
 	s := &sieve{Filter: f}
 	for _, member := range [][2]string{
-		{`"correlation":`, f.Correlation}, {`"case":`, f.Case}, {`"principal":`, f.Principal}, {`"tool":`, f.Tool},
-		{`"decision":`, f.Decision}, {`"tenant":`, f.Tenant}, {"", f.Subject},
+		{`"correlation":`, f.Correlation},
+		{`"case":`, f.Case},
+		{`"principal":`, f.Principal},
+		{`"tool":`, f.Tool},
+		{`"decision":`, f.Decision},
+		{`"tenant":`, f.Tenant},
+		{"", f.Subject},
 	} {
 		if name, wanted := member[0], member[1]; wanted != "" {
 			quoted, _ := json.Marshal(wanted) // a string always encodes
