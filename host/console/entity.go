@@ -39,10 +39,8 @@ type truncation struct{ Path, Kept, Total string }
 var wildcards = strings.NewReplacer(`\[\]`, `\[\d+\]`, `\*`, `("(\\.|[^"\\])*"|[^.\[]+)`)
 
 func readEntity(result gjson.Result, aliases []operator.SourceAlias) (e entity) {
-	for _, f := range result.Get("findings").Array() {
-		if f.Get("kind").Str == instructionKind {
-			e.flags = append(e.flags, regexp.MustCompile("^"+wildcards.Replace(regexp.QuoteMeta(f.Get("field").Str))+"$"))
-		}
+	for _, f := range flagsOf(result) {
+		e.flags = append(e.flags, regexp.MustCompile("^"+wildcards.Replace(regexp.QuoteMeta(f.Get("field").Str))+"$"))
 	}
 	for path, holders := range result.Get("conflicts").ForEach {
 		for alias, held := range holders.ForEach {

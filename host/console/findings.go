@@ -2,18 +2,18 @@ package console
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"example.com/scrim/host/operator"
 )
 
-const (
-	instructionKind = "SUSPECTED_INSTRUCTION_CONTENT"
-	groupColours    = 4
-)
+// groupColours is how many groups have a colour. The others are grey.
+const groupColours = 4
 
-// sourceStatus is a column of the grid. Name is the alias again, for an operator who may not know better.
+// sourceStatus is a column of the grid. Without VIEW_SOURCES, Name is the end of the alias.
 type sourceStatus struct{ Name, Alias, Status string }
 
 // finding is a row of the grid, with a cell for each source.
@@ -23,7 +23,7 @@ type finding struct {
 	Cells               []cell
 }
 
-// cell says which group a source is in. One in no group is Missing if it answered, and so could have had a value.
+// cell says which group a source is in. One in none is Missing if it answered, and the field is found to be missing somewhere.
 type cell struct {
 	Group, Colour string
 	Missing       bool
@@ -42,29 +42,40 @@ func nameOf(alias string, aliases []operator.SourceAlias) string {
 			return a.Name
 		}
 	}
-	return alias
+	return strings.TrimPrefix(alias, "ORGANISATION_IDENTITY-")
 }
 
-func readFindings(result gjson.Result, sources []sourceStatus) (findings []finding) {
-	for _, f := range result.Get("findings").Array() {
+func isFlag(f gjson.Result) bool { return f.Get("kind").Str == "SUSPECTED_INSTRUCTION_CONTENT" }
+
+func flagsOf(result gjson.Result) []gjson.Result {
+	return slices.DeleteFunc(result.Get("findings").Array(), func(f gjson.Result) bool { return !isFlag(f) })
+}
+
+func grid(findings []gjson.Result, sources []sourceStatus) (rows []finding) {
+	patchy := map[string]bool{}
+	for _, f := range findings {
+		if f.Get("kind").Str == "MISSING_IN_SOME_SOURCES" {
+			patchy[f.Get("field").Str] = true
+		}
+	}
+	for _, f := range findings {
 		groups := map[string]int{}
 		for i, group := range f.Get("agreementGroups").Array() {
 			for _, alias := range group.Array() {
 				groups[alias.Str] = i
 			}
 		}
-		row := finding{Field: f.Get("field").Str, Kind: f.Get("kind").Str, Detail: f.Get("detail").Str}
-		row.IsFlag = row.Kind == instructionKind
+		row := finding{Field: f.Get("field").Str, Kind: f.Get("kind").Str, Detail: f.Get("detail").Str, IsFlag: isFlag(f)}
 		for _, s := range sources {
-			c := cell{Missing: s.Status == "ANSWERED" && !row.IsFlag}
+			c := cell{Missing: s.Status == "ANSWERED" && patchy[row.Field] && !row.IsFlag}
 			if i, holds := groups[s.Alias]; holds {
-				c = cell{Group: groupLetters(i), Colour: fmt.Sprint("g", i%groupColours)}
+				c = cell{Group: groupLetters(i), Colour: fmt.Sprint("g", min(i, groupColours))}
 			}
 			row.Cells = append(row.Cells, c)
 		}
-		findings = append(findings, row)
+		rows = append(rows, row)
 	}
-	return findings
+	return rows
 }
 
 // groupLetters counts as a spreadsheet's columns do: A to Z, then AA.

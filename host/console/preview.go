@@ -3,6 +3,7 @@ package console
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -71,7 +72,8 @@ func layOut(p operator.Preview) *seen {
 		Sources: sourceStatuses(findings, p.Sources),
 		Entity:  readEntity(released, p.Sources),
 	}
-	s.Findings = readFindings(findings, s.Sources)
+	// Each result counts positions in its own lists, so flags must come from the one whose entity is shown.
+	s.Findings = grid(append(flagsOf(released), slices.DeleteFunc(findings.Get("findings").Array(), isFlag)...), s.Sources)
 	return s
 }
 

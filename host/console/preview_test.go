@@ -44,7 +44,9 @@ func TestValuesPastTheLimitAreCounted(t *testing.T) {
 func TestTheGridComesFromWhicheverToolAnswers(t *testing.T) {
 	answered := []byte(`{"subject": "SUBJ-1",
 		"sources": {"S4": "ANSWERED", "S3": "ANSWERED", "S2": "ANSWERED", "S1": "ANSWERED", "S0": "TIMED_OUT"},
-		"findings": [{"field": "EMAIL", "kind": "INCONSISTENT", "agreementGroups": [["S3", "S1"], ["S4"]]}]}`)
+		"findings": [
+			{"field": "EMAIL", "kind": "INCONSISTENT", "agreementGroups": [["S3", "S1"], ["S4"]]},
+			{"field": "EMAIL", "kind": "MISSING_IN_SOME_SOURCES"}]}`)
 	refused := []byte(`{"error": {"code": "NOT_PERMITTED"}}`)
 	want := []cell{{"B", "g1", false}, {"A", "g0", false}, {Missing: true}, {"A", "g0", false}, {}}
 	for _, p := range []operator.Preview{{Context: answered, Comparison: refused}, {Context: refused, Comparison: answered}} {
