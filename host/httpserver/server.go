@@ -72,6 +72,7 @@ func New(ctx context.Context, sockets *Sockets, d *deployment.Deployment, versio
 	}
 	if sockets.console != nil {
 		s.console = console.New(console.Config{API: s.api, Key: d.Keys.Current().Derive("console forms"), Log: log})
+		d.Ledger.Watch() // so that the first look at the audit page need not wait for its index
 	}
 	if sockets.metrics != nil {
 		d.Observe(s.metrics.Observe)
