@@ -61,6 +61,8 @@ type Route struct {
 	MaxBody int64
 	// Streams is set if Do answers through Call.Stream. It then has no time limit but on each write.
 	Streams bool
+	// Unaudited is for a route that tells a caller only about its own token.
+	Unaudited bool
 }
 
 // Action returns what is to be sent as JSON. Nothing is sent until the call is in the audit trail.
@@ -136,7 +138,9 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		},
 		rights: c.Policy().Rights(caller), ledger: c.Ledger, response: w,
 	}
-	w.Header().Set(CorrelationHeader, call.Record.Correlation)
+	if !e.Unaudited {
+		w.Header().Set(CorrelationHeader, call.Record.Correlation)
+	}
 	switch answer, refusal := e.answer(ctx, call); {
 	case refusal != nil && call.streaming:
 		panic(http.ErrAbortHandler) // so that the body lacks its end
@@ -162,6 +166,9 @@ func (e *endpoint) answer(ctx context.Context, call *Call) (answer any, refusal 
 	if err != nil {
 		refusal = e.refusalFor(call, err)
 		call.Record.Decision = refusal.Code
+	}
+	if e.Unaudited {
+		return answer, refusal
 	}
 	// The outcome is recorded even if the client has gone.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stepTimeout)

@@ -40,7 +40,8 @@ func (a auditor) read(ctx context.Context, call *api.Call) (any, error) {
 	q.Tenant = call.Caller.Tenant
 	found, err := a.trail.Find(ctx, q)
 	for i := range found.Entries {
-		found.Entries[i].Seq = 0
+		// Counts of actions are the same in every case, so they would match a pseudonym with the preview of a real id.
+		found.Entries[i].Seq, found.Entries[i].Actions = 0, nil
 	}
 	return AuditPage{found.Entries, found.Older, found.Newer, a.trail.Chain()}, err
 }

@@ -47,7 +47,8 @@ func Routes(c Config) api.Group {
 		return api.Route{Pattern: pattern, Name: name, Tokens: api.OperatorsOnly, Needs: needs, Do: do}
 	}
 	routes := []api.Route{
-		route("GET /v1/session", "session", nil, describeSession),
+		// The console asks for every page, and a record of each would bury those that matter.
+		{Pattern: "GET /v1/session", Name: "session", Tokens: api.OperatorsOnly, Do: describeSession, Unaudited: true},
 		route("POST /v1/reidentifications", "reidentify_request", asker, o.request),
 		route("GET /v1/reidentifications", "reidentify_list", slices.Concat(asker, decider), o.listRequests),
 		route("POST /v1/reidentifications/{id}/approve", "reidentify_approve", decider, o.decide(o.desk.Approve)),

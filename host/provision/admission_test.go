@@ -139,7 +139,7 @@ func TestAPendingRequestIsDecidedOnceAndBySomebodyElse(t *testing.T) {
 		for _, id := range []string{rejected, cancelled, lapsed} {
 			want(t, errorOf(r.Approve(ctx, ben, id, "")), ErrNotPending)
 		}
-		r.awaitAudit(lapsed, "test_data_expired APPROVAL_EXPIRED")
+		r.awaitAudit(lapsed, "testdata_expired APPROVAL_EXPIRED")
 	})
 }
 

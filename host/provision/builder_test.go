@@ -10,7 +10,7 @@ import (
 	"example.com/scrim/internal/statetest"
 )
 
-const removed = "test_data_removed ALLOWED"
+const removed = "testdata_removed ALLOWED"
 
 func (r replica) awaitLoaded(id string) {
 	r.t.Helper()
@@ -57,7 +57,7 @@ func TestAFailedCheckGivesEvidenceAndNoLease(t *testing.T) {
 	}
 	want(t, errorOf(r.Lease(ctx, ana, Own, failed.ID)), ErrNotReady)
 	want(t, errorOf(r.Connect(ctx, ana, failed.ID)), ErrNotReady)
-	r.awaitAudit(failed.ID, "test_data_failed CERTIFICATE_CHECK_FAILED", removed)
+	r.awaitAudit(failed.ID, "testdata_failed CERTIFICATE_CHECK_FAILED", removed)
 	s.awaitPlaces(0)
 }
 
@@ -107,7 +107,7 @@ func TestOnlyASilentReplicasBuildsAreInterrupted(t *testing.T) {
 		want(t, live.beat(ctx, live.queue.toBeat()), nil)
 		must(watcher.interruptSilent(ctx, seen))
 		watcher.await(silent, contract.Failed, contract.BuildInterrupted)
-		watcher.awaitAudit(silent, "test_data_failed BUILD_INTERRUPTED", removed)
+		watcher.awaitAudit(silent, "testdata_failed BUILD_INTERRUPTED", removed)
 		s.awaitPlaces(1)
 
 		// The replica that was taken for dead wakes, and must not revive its request.

@@ -33,7 +33,7 @@ func TestALeaseIsRenewedToItsLimitAndIsOverWithoutASweeper(t *testing.T) {
 		s, ctx := newSite(t, settings), t.Context()
 		r := s.automatic(1, 9)
 		id := r.await(r.request(ana, everyday).ID, contract.Ready, "").ID
-		r.awaitAudit(id, "test_data_ready ALLOWED")
+		r.awaitAudit(id, "testdata_ready ALLOWED")
 		r.stop()
 		var file bytes.Buffer
 		if err := r.Download(ctx, ana, id, &file); err != nil || !strings.HasPrefix(file.String(), "SQLite format 3") {
@@ -62,7 +62,7 @@ func TestALeaseIsRenewedToItsLimitAndIsOverWithoutASweeper(t *testing.T) {
 		if got := must(r.Requests(ctx, ana, Own, contract.Released, "", 9)); len(got) != 1 || got[0].Outcome != contract.LeaseExpired {
 			t.Errorf("got %+v", got)
 		}
-		s.replica().awaitAudit(id, "test_data_ready ALLOWED", "test_data_expired LEASE_EXPIRED", removed)
+		s.replica().awaitAudit(id, "testdata_ready ALLOWED", "testdata_expired LEASE_EXPIRED", removed)
 		s.awaitPlaces(0)
 	})
 }
@@ -118,7 +118,7 @@ func TestAPostgresLeasesPasswordIsStoredNowhereAndEndsWithIt(t *testing.T) {
 	}
 	want(t, r.Download(ctx, ana, id, &bytes.Buffer{}), ErrNoDownload)
 	must(r.Release(ctx, ana, Own, id))
-	r.awaitAudit(id, "test_data_ready ALLOWED", removed)
+	r.awaitAudit(id, "testdata_ready ALLOWED", removed)
 	if _, err := read(); err == nil {
 		t.Error("the role outlives its lease")
 	}
@@ -139,6 +139,6 @@ func TestATargetThatIsPointedElsewhereOrphansNothing(t *testing.T) {
 	scrimtest.Eventually(t, "removal has failed", func() bool { return must(r.find(ctx, ana, Own, id)).Failures > 0 })
 
 	want(t, os.Rename(first, s.folder), nil)
-	r.awaitAudit(id, "test_data_ready ALLOWED", removed)
+	r.awaitAudit(id, "testdata_ready ALLOWED", removed)
 	s.awaitPlaces(0)
 }

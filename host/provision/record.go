@@ -50,8 +50,8 @@ type event struct {
 }
 
 var (
-	becameReady = event{"test_data_ready", ledger.Allowed}
-	wasRemoved  = event{"test_data_removed", ledger.Allowed}
+	becameReady = event{"testdata_ready", ledger.Allowed}
+	wasRemoved  = event{"testdata_removed", ledger.Allowed}
 )
 
 // ownerOf tells a workload from a person of the same name. No name has a space.
@@ -83,7 +83,7 @@ func (r *record) end(state contract.State, outcome contract.Reason, at time.Time
 func (r *record) fail(outcome contract.Reason, detail string, at time.Time) {
 	r.end(contract.Failed, outcome, at)
 	r.Detail = detail
-	r.Unaudited = append(r.Unaudited, event{"test_data_failed", string(outcome)})
+	r.Unaudited = append(r.Unaudited, event{"testdata_failed", string(outcome)})
 }
 
 // lapse ends a wait or a lease whose time is up. Every reader applies it, so that none depends on the sweeper.
@@ -96,7 +96,7 @@ func (r *record) lapse(now time.Time) {
 	} else {
 		r.end(contract.Cancelled, contract.ApprovalExpired, r.Expires)
 	}
-	r.Unaudited = append(r.Unaudited, event{"test_data_expired", string(r.Outcome)})
+	r.Unaudited = append(r.Unaudited, event{"testdata_expired", string(r.Outcome)})
 }
 
 func (r *record) lapses() time.Time {
