@@ -43,6 +43,7 @@ policy:
     driver: {capabilities: [GET_ENTITY_CONTEXT], sources: [courier]}
     lookup: {capabilities: [LOOKUP_BY_ID]}
     previewer: [PREVIEW]
+    auditor: [READ_AUDIT]
     officer: [PREVIEW, VIEW_SOURCES, REIDENTIFY, CLOSE_CASE]
 limits: %s
 `
@@ -205,5 +206,14 @@ func TestOperatorsSeeTheirOwnTenant(t *testing.T) {
 	grant := "Calls 1 allowed path at " + s.origin + ", with credentials that the plugin never sees"
 	if err != nil || len(sources) != 1 || !slices.Equal(sources[0].Grants, []string{grant}) {
 		t.Errorf("got %+v, %v", sources, err)
+	}
+}
+
+func TestTheTrailDoesNotMatchAPseudonymWithAPreview(t *testing.T) {
+	s := watch(t, "{calls_per_second: 0}")
+	s.Call(s.Token("--subject", "ana", "--role", "analyst", "--purpose", "support"), "get_entity_context", scrimtest.Customer("123"))
+	page, err := s.operator("olga", "auditor").Audit(t.Context(), operator.AuditQuery{Principal: "ana"})
+	if err != nil || len(page.Entries) != 1 || page.Entries[0].Subject == "" || page.Entries[0].Actions != nil {
+		t.Errorf("want the agent's call without its counts; got %+v, error %v", page.Entries, err)
 	}
 }
