@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"testing"
 
 	"example.com/scrim/host/api"
@@ -171,40 +170,20 @@ func (l live) decideReidentification(t *testing.T) {
 	approver.fill("Caller", "asker")
 	approver.fill("Decision", "OWN_REQUEST")
 	approver.press("Filter", http.StatusOK)
-	approver.wantWords(approver.Holding("row", "reidentify_approve"), "asker reidentify_approve OWN_REQUEST T-1")
+	approver.wantWords(approver.Holding("row", "reidentify_approve"), "asker reidentify_approve OWN_REQUEST", "T-1")
 }
 
-func (l live) keyboardAlone(t *testing.T) {
-	request := l.askWho(t, operator.NewClient(l.connect(t, l.officerToken("colleague"))), "T-3", "Refund agreed")
-	p := l.open(t)
-	write := func(role, label, text string) {
-		t.Helper()
-		p.Find(role, label).TabTo()
-		p.Type(text)
-	}
-	activate := func(role, name string) {
-		t.Helper()
-		p.Find(role, name).TabTo()
-		p.wantStatus(p.Enter(), http.StatusOK)
-	}
-
-	p.Visit("/")
-	write("textbox", "Operator token", l.officerToken("typist"))
-	p.wantStatus(p.Enter(), http.StatusOK)
-
-	activate("link", "Preview")
-	write("combobox", "Role", "support")
-	write("textbox", "Subject id", "123")
-	activate("button", "Preview")
-	write("DisclosureTriangle", "Exact JSON", " ")
-	if text := p.Text(); !strings.Contains(text, `"REFUSED"`) {
-		t.Errorf("the JSON is not shown, or is not the support role's:\n%s", text)
-	}
-
-	activate("link", "Approvals")
-	activate("link", request.Act.Subject)
-	write("textbox", "Reason", "Ticket read")
-	activate("button", "Approve")
-	p.wantWords(p, "Status Approved", "Decided by typist", "Ticket read")
-	activate("button", "Sign out")
+func (l live) otherTenant(t *testing.T) {
+	request := l.askWho(t, operator.NewClient(l.connect(t, l.officerToken("insider"))), "T-5", "Refund agreed")
+	p := l.officer(t, "outsider", "--tenant", "other")
+	p.wantWords(p, "parcels")
+	p.wantNo("region", "customer-api")
+	p.follow("Preview")
+	p.wantWords(p, "PARCEL")
+	p.wantNo("option", "CUSTOMER")
+	p.follow("Approvals")
+	p.wantWords(p, "Nothing is waiting")
+	p.wantStatus(p.Visit("/approvals/reidentifications/"+request.ID), http.StatusNotFound)
+	p.Visit("/audit?principal=insider")
+	p.wantWords(p, "No record matches.")
 }

@@ -74,12 +74,12 @@ func (p tab) previewBothCustomers(principal string) {
 	p.fill("Caller", principal)
 	p.fill("Tool", "get_entity_context")
 	p.press("Filter", http.StatusOK)
-	p.wantWords(p.Holding("row", subject), principal+" get_entity_context ALLOWED PREVIEW-")
-	if rows := p.All("row"); len(rows) != 3 {
-		p.t.Errorf("%d rows, want a heading and two previews, in\n%s", len(rows), p.Text())
+	records := p.Find("region", "Records").All("row")[1:]
+	if len(records) != 2 {
+		p.t.Fatalf("want a record for each preview in\n%s", p.Text())
 	}
-	p.Find("DisclosureTriangle", subject).Click()
-	p.wantWords(p, "preview:analyst")
+	records[0].All("DisclosureTriangle")[0].Click()
+	p.wantWords(records[0], principal+" get_entity_context ALLOWED", subject, "Case PREVIEW-", "preview:analyst")
 	p.wantNoRawValue()
 	p.wantLegible()
 }

@@ -36,6 +36,7 @@ sources:
     plugin: markup.wasm
     timeout: 1m
     fields: {title: public, body: public}
+  parcels: {entity: PARCEL, tenant: other, plugin: markup.wasm, fields: {title: public}}
 test_data:
   targets:
     lab: {sqlite: databases}
@@ -74,6 +75,7 @@ func TestInABrowser(t *testing.T) {
 	t.Run("a profile takes two people", l.decideProfile)
 	t.Run("test data takes two people", l.decideTestData)
 	t.Run("a re-identification takes two people", l.decideReidentification)
+	t.Run("another tenant sees none of it", l.otherTenant)
 	t.Run("markup from a plugin stays text", l.markupFromPlugin)
 	t.Run("markup from people stays text", l.markupFromPeople)
 	t.Run("by keyboard alone", l.keyboardAlone)
@@ -96,8 +98,8 @@ func (l live) open(t *testing.T) tab {
 	return tab{l.browser.Open(t, l.server.ConsoleURL), t}
 }
 
-func (l live) officerToken(name string) string {
-	return l.server.Token("--operator", "--subject", name, "--role", "officer")
+func (l live) officerToken(name string, flags ...string) string {
+	return l.server.Token(append(flags, "--operator", "--subject", name, "--role", "officer")...)
 }
 
 func (l live) connect(t *testing.T, token string) *bridge.Client {
@@ -109,9 +111,9 @@ func (l live) connect(t *testing.T, token string) *bridge.Client {
 	return api
 }
 
-func (l live) officer(t *testing.T, name string) officer {
+func (l live) officer(t *testing.T, name string, tokenFlags ...string) officer {
 	t.Helper()
-	token, p := l.officerToken(name), l.open(t)
+	token, p := l.officerToken(name, tokenFlags...), l.open(t)
 	p.Visit("/sign-in")
 	p.fill("Operator token", token)
 	p.press("Sign in", http.StatusOK)
