@@ -2,13 +2,18 @@ PLUGINS := $(patsubst plugins/%/main.go,%,$(wildcard plugins/*/main.go))
 WASM := $(PLUGINS:%=plugins/wasm/%.wasm)
 GUEST := GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -buildvcs=false -ldflags='-s -w'
 HOST := -trimpath -ldflags='-s -w'
+PLATFORMS := $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 
-.PHONY: build install demo demo-test-data test eval lint lint-rust bench clean FORCE
+.PHONY: build install dist demo demo-test-data test eval lint lint-rust bench clean FORCE
 
 build: bin/scrim
 
 install: $(WASM)
 	CGO_ENABLED=0 go install $(HOST) ./cmd/scrim
+
+dist: $(WASM)
+	rm -rf bin/dist
+	go run ./deploy/dist bin/dist $(PLATFORMS)
 
 demo: build
 	@bin/scrim call --demo get_entity_context entityType=CUSTOMER subjectId=123
