@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -20,8 +22,15 @@ type runner struct {
 	process *os.Process
 	clients []func(request string) string
 
-	elapsed time.Duration
-	took    []time.Duration
+	tally
+}
+
+// tally is what a runner's turns have taken.
+type tally struct {
+	elapsed, clientCPU time.Duration
+	took               []time.Duration
+	// The server is also charged for what it leaves until another's turn.
+	serverCPUAtStart time.Duration
 }
 
 // race reports each runner's figures, and their ratios to the first's.
@@ -29,7 +38,7 @@ func race(b *testing.B, runners ...*runner) {
 	b.Helper()
 	for _, r := range runners { // to warm up
 		r.takeTurn(b)
-		r.elapsed, r.took = 0, nil
+		r.tally = tally{serverCPUAtStart: cpuTime(b, r.process.Pid)}
 	}
 	for b.Loop() {
 		for range 16 {
@@ -39,12 +48,17 @@ func race(b *testing.B, runners ...*runner) {
 		}
 	}
 	b.ReportMetric(0, "ns/op")
+	peer := runners[0]
 	for _, r := range runners {
 		b.ReportMetric(r.rate(), r.name+"-calls/s")
 		b.ReportMetric(r.p99(), r.name+"-p99-ms")
-		b.ReportMetric(scrimtest.MemoryMiB(b, r.process, "VmHWM"), r.name+"-peak-MiB")
-		if peer := runners[0]; r != peer {
+		b.ReportMetric(r.peak(b), r.name+"-peak-MiB")
+		b.ReportMetric(r.perCall(cpuTime(b, r.process.Pid)-r.serverCPUAtStart), r.name+"-server-CPU-µs")
+		b.ReportMetric(r.perCall(r.clientCPU), r.name+"-client-CPU-µs")
+		if r != peer {
 			b.ReportMetric(r.rate()/peer.rate(), r.name+"-calls-ratio")
+			b.ReportMetric(r.p99()/peer.p99(), r.name+"-p99-ratio")
+			b.ReportMetric(r.peak(b)/peer.peak(b), r.name+"-peak-ratio")
 		}
 	}
 }
@@ -52,7 +66,7 @@ func race(b *testing.B, runners ...*runner) {
 func (r *runner) takeTurn(b *testing.B) {
 	b.Helper()
 	var running sync.WaitGroup
-	start, took := time.Now(), make([][]time.Duration, len(r.clients))
+	start, cpuAtStart, took := time.Now(), cpuTime(b, os.Getpid()), make([][]time.Duration, len(r.clients))
 	for i, send := range r.clients {
 		running.Go(func() {
 			for sent := time.Now(); sent.Sub(start) < turn; sent = time.Now() {
@@ -69,6 +83,7 @@ func (r *runner) takeTurn(b *testing.B) {
 		b.FailNow()
 	}
 	r.elapsed += time.Since(start)
+	r.clientCPU += cpuTime(b, os.Getpid()) - cpuAtStart
 	r.took = append(r.took, slices.Concat(took...)...)
 }
 
@@ -77,4 +92,23 @@ func (r *runner) rate() float64 { return float64(len(r.took)) / r.elapsed.Second
 func (r *runner) p99() float64 {
 	slices.Sort(r.took)
 	return 1000 * r.took[len(r.took)*99/100].Seconds()
+}
+
+func (r *runner) peak(b *testing.B) float64 {
+	b.Helper()
+	return scrimtest.MemoryMiB(b, r.process, "VmHWM")
+}
+
+func (r *runner) perCall(total time.Duration) (microseconds float64) {
+	return 1e6 * total.Seconds() / float64(len(r.took))
+}
+
+// cpuTime returns what all of a process's threads have used.
+func cpuTime(b *testing.B, pid int) time.Duration {
+	b.Helper()
+	var used unix.Timespec
+	if err := unix.ClockGettime(int32(^pid<<3|2), &used); err != nil { // the clock that clock_getcpuclockid(3) names
+		b.Fatal(err)
+	}
+	return time.Duration(used.Nano())
 }

@@ -21,7 +21,8 @@ func BenchmarkStdio(b *testing.B) {
 	timeStart(b, scrim, scrimCommand(b, development)()) // so that no peak is the compiler's
 	race(b, start("toolbox", toolbox, peer),
 		start("os", scrim, scrimCommand(b, development+"audit: {sync: os}")),
-		start("disk", scrim, scrimCommand(b, development)))
+		start("disk", scrim, scrimCommand(b, development)),
+		start("floor", scrim, func() *exec.Cmd { return floorCommand(b, "stdio") }))
 }
 
 // BenchmarkStart times the first answer from the start of the process, with
@@ -37,6 +38,7 @@ func BenchmarkStart(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(theirs), "toolbox-ms")
 	b.ReportMetric(median(ours), "scrim-ms")
+	b.ReportMetric(median(ours)/median(theirs), "scrim-start-ratio")
 }
 
 func open(b *testing.B, cmd *exec.Cmd) *scrimtest.Session {
