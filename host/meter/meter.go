@@ -66,13 +66,18 @@ const (
 // Rewrite meters a module, or says why it cannot be run safely. Its errors
 // hold none of the module's text.
 func Rewrite(wasm []byte) (Module, error) {
+	// The data that leaves usually outweighs the code that is added.
+	w := &rewriter{out: make([]byte, 0, min(len(wasm), MaxSize))}
+	return w.rewrite(wasm, w.rewriteFunction)
+}
+
+func (w *rewriter) rewrite(wasm []byte, function func(signature)) (Module, error) {
 	if err := checkHeader(wasm); err != nil {
 		return Module{}, err
 	}
-	// The data that leaves usually outweighs the code that is added.
-	w := rewriter{out: append(make([]byte, 0, len(wasm)), header...)}
+	w.out = append(w.out, header...)
 	w.reader = reader{wasm: wasm, pos: len(header), end: len(wasm)}
-	w.sections()
+	w.sections(function)
 	if w.err != nil {
 		return Module{}, w.err
 	}

@@ -45,7 +45,8 @@ type rewriter struct {
 	body        body // reused, to spare allocations
 }
 
-func (w *rewriter) sections() {
+// sections leaves it to function to write the body of each of the guest's functions.
+func (w *rewriter) sections(function func(signature)) {
 	found := w.locateSections()
 	// open has read decode a section. One that is absent reads as an empty vector.
 	open := func(id byte, read func()) {
@@ -82,7 +83,7 @@ func (w *rewriter) sections() {
 	if w.hasDataCount = found[dataCountSection] != 0; w.hasDataCount {
 		keep(dataCountSection, func() { w.count(maxSegments) })
 	}
-	rewrite(codeSection, w.rewriteCode)
+	rewrite(codeSection, func() { w.rewriteCode(function) })
 	rewrite(dataSection, w.rewriteData)
 }
 

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"context"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -42,38 +43,42 @@ func openCache(dir string) diskCache {
 
 func (c diskCache) entry(key string) string { return filepath.Join(string(c), entryPrefix+key) }
 
-// read reports whether the key has an entry, and load succeeded with it.
-func (c diskCache) read(key string, load func(dir string) error) bool {
+// read returns the code in the key's entry, or nil.
+func (c diskCache) read(key string, outline []byte) *native {
 	entry := c.entry(key)
-	if c == "" || !intact(entry) || load(entry) != nil {
-		return false
+	if c == "" || !intact(entry) {
+		return nil
+	}
+	code, err := readNative(outline, entry)
+	if err != nil { // it is for another processor or another wazero
+		_ = os.RemoveAll(entry)
+		return nil
 	}
 	_ = os.Chtimes(entry, time.Time{}, time.Now())
-	return true
+	return code
 }
 
-// fill calls load with an empty folder that then becomes the key's entry or,
-// failing that, with no folder. Entries appear by renaming, so that processes
-// need no lock.
-func (c diskCache) fill(key string, load func(dir string) error) error {
+// fill compiles wasm and, if it can, keeps the code as the key's entry.
+// Entries appear by renaming, so that processes need no lock.
+func (c diskCache) fill(ctx context.Context, key string, wasm, outline []byte) (*native, error) {
 	if c == "" {
-		return load("")
+		return compileNative(ctx, wasm, "")
 	}
-	entry := c.entry(key)
 	c.prune()
 	draft, err := os.MkdirTemp(string(c), entryPrefix+"draft-")
 	if err != nil {
-		return load("")
+		return compileNative(ctx, wasm, "")
 	}
 	defer os.RemoveAll(draft)
-	if load(draft) != nil {
-		return load("")
+	code, err := compileNative(ctx, wasm, draft)
+	if err != nil {
+		return compileNative(ctx, wasm, "")
 	}
-	if sum, err := checksum(draft); err == nil && os.WriteFile(filepath.Join(draft, checksumFile), []byte(sum), 0o600) == nil && !intact(entry) {
+	if entry := c.entry(key); fileUnderOutline(ctx, outline, draft) == nil && seal(draft) == nil && !intact(entry) {
 		_ = os.RemoveAll(entry)
 		_ = os.Rename(draft, entry)
 	}
-	return nil
+	return code, nil
 }
 
 func (c diskCache) prune() {
@@ -84,6 +89,14 @@ func (c diskCache) prune() {
 			_ = os.RemoveAll(filepath.Join(string(c), entry.Name()))
 		}
 	}
+}
+
+func seal(entry string) error {
+	sum, err := checksum(entry)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(entry, checksumFile), []byte(sum), 0o600)
 }
 
 // intact covers every byte of an entry. wazero's own checksum leaves out the

@@ -11,6 +11,7 @@ import (
 
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/internal/guests"
+	w "example.com/scrim/internal/wasmtest"
 )
 
 // runWithCache does what a new process does.
@@ -71,6 +72,28 @@ func TestADamagedEntryIsReplaced(t *testing.T) {
 		if bytes.Equal(now, content) {
 			t.Fatal("the damaged entry is still there")
 		}
+	}
+}
+
+// The name of wazero's file covers the processor's features, and not the checksum.
+func TestCodeForAnotherProcessorIsReplaced(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "cache")
+	runWithCache(t, dir)
+	name := cachedCode(t, dir)
+	check(t, os.Rename(name, name+"-other"))
+	runWithCache(t, dir)
+	runWithCache(t, dir)
+	if cachedCode(t, dir) != name {
+		t.Error("the entry was not replaced")
+	}
+}
+
+func TestModulesWithOneOutlineKeepTheirOwnCode(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "cache")
+	for _, length := range []int32{2, 3, 2, 3} {
+		p := guests.NewPlugin()
+		module := compile(t, newEngine(t, dir), p.Fetch(p.Text("123"), w.Drop, w.Const(length), p.Write))
+		wantReply(t, startModule(t, module, "", sandbox.Limits{}), fetch("123"), "123"[:length])
 	}
 }
 

@@ -33,8 +33,7 @@ type Engine struct {
 	console io.Writer
 	restore snapshot.Mode
 	// compiler is full while a large module compiles.
-	compiler  chan struct{}
-	preparing sync.Mutex
+	compiler chan struct{}
 
 	mu       sync.Mutex
 	programs map[string]*sharedProgram // by digest; nil once closed
@@ -136,7 +135,7 @@ func (e *Engine) compileOnce(ctx context.Context, s *sharedProgram, wasm []byte)
 		return interruption(ctx)
 	}
 	if s.program == nil {
-		s.program, err = e.compile(ctx, wasm)
+		s.program, err = e.compile(ctx, s.digest, wasm)
 	}
 	return err
 }
