@@ -21,6 +21,8 @@ import (
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/credentials"
 	"oras.land/oras-go/v2/registry/remote/errcode"
+
+	"example.com/scrim/host/grant"
 )
 
 const (
@@ -68,7 +70,7 @@ func parse(reference string) (registry.Reference, error) {
 }
 
 func connect(reference registry.Reference) *remote.Repository {
-	local := isLoopback(&url.URL{Host: reference.Registry})
+	local := grant.IsLoopback((&url.URL{Host: reference.Registry}).Hostname())
 	return &remote.Repository{
 		Reference: reference,
 		PlainHTTP: local,
@@ -110,17 +112,13 @@ type requireTLS struct {
 }
 
 func (t requireTLS) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.URL.Scheme == "https" || t.exceptLoopback && isLoopback(request.URL) {
+	if request.URL.Scheme == "https" || t.exceptLoopback && grant.IsLoopback(request.URL.Hostname()) {
 		return t.next.RoundTrip(request)
 	}
 	if request.Body != nil {
 		_ = request.Body.Close()
 	}
 	return nil, errPlainHTTP
-}
-
-func isLoopback(address *url.URL) bool {
-	return address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()
 }
 
 // explain replaces the client's error, which can quote the registry, a signed URL or a credential helper.
