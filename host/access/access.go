@@ -34,10 +34,10 @@ func Development() Caller {
 	return Caller{Principal: "stdio-development", Tenant: DefaultTenant, Purpose: "demonstration", Case: "CASE-" + rand.Text(), development: true}
 }
 
-var name = regexp.MustCompile(`^[A-Za-z0-9_-][A-Za-z0-9_.:@|/=+#~-]{0,255}$`)
+var name = regexp.MustCompile(`^[A-Za-z0-9_-][A-Za-z0-9_.:@|/=+#~-]*$`)
 
 // IsName reports whether text can be a principal, tenant, role, purpose or case.
-func IsName(text string) bool { return name.MatchString(text) }
+func IsName(text string) bool { return len(text) <= 256 && name.MatchString(text) }
 
 // Capability is something that a role may do.
 type Capability string

@@ -15,6 +15,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 
 	"example.com/scrim/host/grant"
 )
@@ -40,7 +41,11 @@ func Fixed(token string) Token {
 	return func(context.Context) (string, error) { return token, nil }
 }
 
-var bearerToken = regexp.MustCompile(`^[\w.~+/-]+=*$`)
+var (
+	bearerToken = regexp.MustCompile(`^[\w.~+/-]+=*$`)
+	// ownPath is the end of a URL that each request supplies itself.
+	ownPath = regexp.MustCompile(`(/mcp|/v1)?/*$`)
+)
 
 // NewClient is NewClientWith, for the token in SCRIM_TOKEN.
 func NewClient(address string) (*Client, error) {
@@ -57,7 +62,7 @@ func NewClient(address string) (*Client, error) {
 	}
 }
 
-// NewClientWith returns a client for the server at address, with or without its /mcp.
+// NewClientWith returns a client for the server at address, with or without its /mcp or /v1.
 // So that the token reaches nobody else, it needs HTTPS beyond loopback and follows no redirect.
 func NewClientWith(address string, token Token) (*Client, error) {
 	server, err := url.Parse(strings.TrimSpace(address))
@@ -74,7 +79,7 @@ func NewClientWith(address string, token Token) (*Client, error) {
 	if server.Scheme == "http" {
 		transport.Proxy = nil
 	}
-	server.Path, server.RawPath = strings.TrimSuffix(strings.TrimRight(server.Path, "/"), "/mcp"), ""
+	server.Path, server.RawPath = ownPath.ReplaceAllString(server.Path, ""), ""
 	return newClient(server.String(), token, transport), nil
 }
 
@@ -151,7 +156,7 @@ func unreachable(err error) error {
 }
 
 // plainSentence is what may be repeated of a server's words, on a terminal or to an agent.
-var plainSentence = regexp.MustCompile(`^[ -~]{1,300}$`)
+var plainSentence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[ -~]{1,300}$`) })
 
 // StatusError is a whole answer that is not the one hoped for. It may be a proxy's.
 type StatusError struct {
@@ -174,7 +179,7 @@ func (r Response) Failure() error {
 		Description string `json:"error_description"`
 	}
 	cause := http.StatusText(r.Status)
-	if json.Unmarshal(r.Body, &body) == nil && plainSentence.MatchString(body.Description) {
+	if json.Unmarshal(r.Body, &body) == nil && plainSentence().MatchString(body.Description) {
 		cause = body.Description
 	}
 	return &StatusError{r.Status, cause}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -22,7 +23,7 @@ const (
 	maxParameters = 16
 )
 
-var parameterName = regexp.MustCompile(`^[A-Za-z]\w{0,63}$`)
+var parameterName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z]\w{0,63}$`) })
 
 // Searches is a source's named searches, in the file's order.
 type Searches []*search.Spec
@@ -95,7 +96,7 @@ func (*Searches) schema() *jsonschema.Schema {
 func (d *decoder) parameter(keys parameterKeys, n *node) search.Parameter {
 	p := search.Parameter{Name: n.key, Type: string(keys.Type), Description: keys.Description, Min: keys.Min, Max: keys.Max, Probes: keys.Probes}
 	switch {
-	case !parameterName.MatchString(p.Name) || p.Name == "id" || p.Name == "any":
+	case !parameterName().MatchString(p.Name) || p.Name == "id" || p.Name == "any":
 		d.report(n, "a parameter's name is a letter and then letters, digits or _, 64 at most, and is neither id nor any")
 	case n.at("type").isRefused():
 	case (p.Min != nil || p.Max != nil) && !p.IsNumeric():

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 )
 
 // Shape is a closed description of a JSON value. It encodes as JSON Schema, so
@@ -168,11 +169,11 @@ func within(path, key string) string {
 }
 
 // plainKey is up to three short words, in snake or camel case. With no digit and so few letters, it is no token.
-var plainKey = regexp.MustCompile(`^[a-z]{1,12}([_A-Z][a-z]{1,11}){0,2}$`)
+var plainKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{1,12}([_A-Z][a-z]{1,11}){0,2}$`) })
 
 // repeatable returns an unknown key as an issue may show it.
 func repeatable(key string) string {
-	if len(key) <= 20 && plainKey.MatchString(key) {
+	if len(key) <= 20 && plainKey().MatchString(key) {
 		return key
 	}
 	return "*"

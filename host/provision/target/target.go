@@ -10,6 +10,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/scrim/host/config"
@@ -75,17 +76,28 @@ func Summary(t Target) (ddl.Summary, bool) {
 	return script.Summary, true
 }
 
+// Probe checks that a PostgreSQL target can be reached, and that its role may make places. It changes nothing.
+func Probe(ctx context.Context, t Target) error {
+	if server, ok := t.(*postgresTarget); ok {
+		return server.probe(ctx)
+	}
+	return nil
+}
+
 // NewPlace returns a random name for one request's folder, or schema and role.
 func NewPlace() string { return "scrim_" + strings.ToLower(rand.Text()) }
 
 // placeName needs no quoting as a file's name or in SQL.
-var placeName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,62}$`)
+var placeName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9_]{0,62}$`) })
 
 var (
 	errBadPlace = errors.New("the place's name is not one that Scrim gives")
 	errTaken    = errors.New("the place exists already, and is never reused")
 	errNoPlace  = errors.New("the place is gone, or Scrim did not make it")
 )
+
+// lookupRemedy follows a broken foreign key, whose usual cause is a table that the DDL has and the data leaves empty.
+const lookupRemedy = "; if the profile leaves that table out, add it to masked.lookups or masked.tables, or take the foreign key out of the DDL"
 
 // rowsFrom makes Rows of a function that gives rows to each until it returns false.
 func rowsFrom(read func(each func([]dataset.Cell) bool) error) dataset.Rows {
