@@ -8,8 +8,9 @@ PLATFORMS := $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm
 
 build: bin/scrim
 
+# -buildvcs stamps the version, even where GOFLAGS turns that off.
 install: $(WASM)
-	CGO_ENABLED=0 go install $(HOST) ./cmd/scrim
+	CGO_ENABLED=0 go install -buildvcs=auto $(HOST) ./cmd/scrim
 
 dist: $(WASM)
 	rm -rf bin/dist

@@ -75,7 +75,7 @@ func (p platform) release() (file string, archive []byte, err error) {
 	}
 	defer os.RemoveAll(scratch)
 	binary := filepath.Join(scratch, program)
-	if _, err := p.goTool("build", "-trimpath", "-ldflags=-s -w", "-o", binary, "./cmd/scrim"); err != nil {
+	if _, err := p.goTool("build", "-buildvcs=true", "-trimpath", "-ldflags=-s -w", "-o", binary, "./cmd/scrim"); err != nil {
 		return "", nil, err
 	}
 	build, err := buildinfo.ReadFile(binary)
