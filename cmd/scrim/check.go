@@ -26,7 +26,7 @@ type checkCommand struct {
 }
 
 func (checkCommand) Help() string {
-	return `It starts every plugin and probes every source and catalogue, reads each test data target's DDL, and shows no values. Asking about a subject is audited. The exit status is 1 if anything failed.
+	return `It starts every plugin and probes every source, catalogue and PostgreSQL target, reads each test data target's DDL, and shows no values. Asking about a subject is audited. The exit status is 1 if anything failed.
 
 Example:
 
@@ -57,7 +57,7 @@ func checkTestData(ctx context.Context, configured config.TestData, d *deploymen
 	defer release()
 	failed, err := checkup.WriteTestData(ctx, os.Stdout, configured, works)
 	if err == nil && failed > 0 {
-		return fmt.Errorf("%d of the generators and catalogues failed", failed)
+		return fmt.Errorf("%d of the targets, generators and catalogues failed", failed)
 	}
 	return err
 }

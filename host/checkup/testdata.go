@@ -15,7 +15,7 @@ import (
 	"example.com/scrim/host/provision/target"
 )
 
-// WriteTestData reports on the targets, and starts the generators and catalogues.
+// WriteTestData probes the targets, and starts the generators and catalogues.
 // It builds nothing, and returns how many of them failed.
 func WriteTestData(ctx context.Context, out io.Writer, c config.TestData, works *build.Works) (failed int, err error) {
 	var report strings.Builder
@@ -28,7 +28,7 @@ func WriteTestData(ctx context.Context, out io.Writer, c config.TestData, works 
 		fmt.Fprintf(&report, "%s %s: %s\n", kind, name, detail)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Targets)) {
-		write("target", name, describeTarget(works.Targets[name]), nil)
+		write("target", name, describeTarget(works.Targets[name]), target.Probe(ctx, works.Targets[name]))
 	}
 	tenants := map[string]string{}
 	if len(c.Targets) > 0 {

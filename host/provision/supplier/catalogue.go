@@ -2,15 +2,22 @@ package supplier
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
+	"github.com/tidwall/gjson"
+
+	"example.com/scrim/host/config"
 	"example.com/scrim/host/record"
 	"example.com/scrim/sdk/abi"
 )
 
 // Catalogue reads real tables that are about nobody. It is safe for concurrent use.
 type Catalogue struct {
-	name string
+	name     string
+	settings config.Settings
 	pager
 }
 
@@ -22,7 +29,10 @@ func (c *Catalogue) Scan(ctx context.Context, name string, each func(row *record
 	return nil
 }
 
-// Probe checks that the grants reach what they name, and reads no row.
+var errStarted = errors.New("the scan gave a row")
+
+// Probe checks that the grants reach what they name, and that each scan named in the settings can start.
+// Only the plugin knows what its settings mean, so it is asked for those scans' first pages, which are dropped.
 func (c *Catalogue) Probe(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
@@ -31,5 +41,11 @@ func (c *Catalogue) Probe(ctx context.Context) error {
 			return explained{err}
 		}
 	}
-	return nil
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(gjson.GetBytes(c.settings, "scans").Map())) {
+		if err := c.Scan(ctx, name, func(*record.Value) error { return errStarted }); !errors.Is(err, errStarted) {
+			errs = append(errs, err)
+		}
+	}
+	return errors.Join(errs...)
 }

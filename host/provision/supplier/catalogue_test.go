@@ -69,6 +69,7 @@ func TestAFileCatalogueIsReadWholeAndAsOneVersion(t *testing.T) {
 	if rows := inOrder(t, c, "Track"); rows != count {
 		t.Errorf("%d rows", rows)
 	}
+	wantError(t, c.Probe(t.Context()), "(setting Lost)")
 	ignore := func(*record.Value) error { return nil }
 	wantError(t, c.Scan(t.Context(), "Bad", ignore), "(line 4)")
 	wantError(t, c.Scan(t.Context(), "Lost", ignore), "(setting Lost)")

@@ -90,7 +90,7 @@ func (s *Set) Catalogue(ctx context.Context, tenant, name string) (*Catalogue, e
 		if err != nil {
 			return nil, err
 		}
-		return &Catalogue{name, pager{plugin, configured.Timeout}}, nil
+		return &Catalogue{name, configured.Settings, pager{plugin, configured.Timeout}}, nil
 	})
 }
 

@@ -142,7 +142,8 @@ func copyRows(ctx context.Context, s session, place string, to destination) erro
 
 // rowRefusals is keyed by SQLSTATE or by its class.
 var rowRefusals = map[string]string{
-	"23502": "a value is null, and may not be", "23503": "a row refers to one that is not there", "23505": "two rows have the same value",
+	"23503": "a row refers to one that is not in the other table" + lookupRemedy,
+	"23502": "a value is null, and may not be", "23505": "two rows have the same value",
 	"23514": "a row fails a check, or fits no partition", "23": "a row breaks a constraint",
 	"22001": "a value is too long", "22003": "a number is out of range", "22": "a value does not fit the type",
 	"53": "the server is out of disk or memory", "57": "the server stopped the load",

@@ -24,6 +24,17 @@ var (
 	errNoConnect   = errors.New("a lease's role could not connect; grant the DSN's role CONNECT on the database WITH GRANT OPTION")
 )
 
+func (t *postgresTarget) probe(ctx context.Context) error {
+	return t.administer(ctx, NewPlace(), func(s session) error {
+		able, err := s.column(ctx, `SELECT rolname FROM pg_roles WHERE rolname = current_user
+			AND (rolsuper OR rolcreaterole AND rolinherit AND has_database_privilege(current_database(), 'CREATE'))`)
+		if err == nil && len(able) == 0 {
+			return errAdminRights
+		}
+		return err
+	})
+}
+
 // createRole makes a place's role, its mark and its schema, all or none.
 func (t *postgresTarget) createRole(ctx context.Context, s session, place, password string) error {
 	role := quote(place)

@@ -129,7 +129,7 @@ func checkSQLiteReferences(db *sqlite3.Conn) error {
 	if err != nil || len(broken) == 0 {
 		return err
 	}
-	return fmt.Errorf("table %q: the foreign key (%s) refers to a row that is not in %q", broken[0][0], broken[0][2], broken[0][1])
+	return fmt.Errorf("table %q: the foreign key (%s) refers to a row that is not in %q"+lookupRemedy, broken[0][0], broken[0][2], broken[0][1])
 }
 
 // sqliteQuery returns a small result as text.
