@@ -217,6 +217,10 @@ components:
         verdict: {type: string}
         text: {type: string}
         difference: {type: string, description: "A unified diff from the last approved version before it."}
+        notices:
+          type: array
+          items: {type: string}
+          description: "In the answer to submitting, each role or workload of the profile that the configuration lacks."
     ProfileText:
       type: object
       additionalProperties: false

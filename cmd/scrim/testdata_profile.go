@@ -98,6 +98,9 @@ func (c profileSubmitCommand) Run(ctx context.Context, server client.Client) err
 	if err != nil {
 		return placeInFile(err, c.File)
 	}
+	for _, notice := range s.Notices {
+		say(inFile(notice, c.File))
+	}
 	switch approval.Status(s.Status) {
 	case approval.Rejected, approval.Expired:
 		err = errors.New("this version was submitted before, and can no longer be approved; give the profile a new version")

@@ -22,10 +22,13 @@ func placeInFile(err error, path string) error {
 	}
 	var faults []error
 	for fault := range strings.SplitSeq(refusal.Message, inspect.Escape("\n", math.MaxInt)) {
-		faults = append(faults, fmt.Errorf("%s:%s", path, strings.TrimPrefix(fault, "profile:")))
+		faults = append(faults, errors.New(inFile(fault, path)))
 	}
 	return errors.Join(faults...)
 }
+
+// inFile puts the file's name in place of the one that the server gives to any profile.
+func inFile(remark, path string) string { return path + ":" + strings.TrimPrefix(remark, "profile:") }
 
 // explain rewords the refusals that the server words for any kind of request, and adds the next step.
 func (o oneSubmission) explain(err error) error {

@@ -20,6 +20,8 @@ func TestAProfileIsApprovedAsItWasRead(t *testing.T) {
 	wantMatch(t, l.ok("", "profile", "check", file), "^retail@2 +"+checksum+"$")
 	l.fails(1, `bad.yaml:\d+.*version`, "", "profile", "check", l.write("bad.yaml", revised("version: 1", "version: one")))
 	l.fails(1, `target`, l.author, "profile", "submit", l.write("lost.yaml", revised("target: lab", "target: lost")))
+	strangers := l.write("strangers.yaml", revised("name: retail", "name: other", "assistant", "asistant", "envelope: {", "envelope: {workloads: [ci], "))
+	l.fails(0, `(?s)^scrim: \S*strangers.yaml:3:[^\n]*policy.roles has no such[^\n]*\nscrim: \S*strangers.yaml:9:.*auth.workloads has no such`, l.author, "profile", "submit", strangers)
 	l.fails(0, "profile approve retail@2 --checksum "+checksum, l.author, "profile", "submit", file)
 
 	shown := l.ok(l.steward, "profile", "show", "retail@2")

@@ -30,6 +30,7 @@ type generation struct {
 func startGeneration(ctx context.Context, c *config.Config, engine *sandbox.Engine) (*generation, error) {
 	g := &generation{config: c, works: build.Works{
 		Suppliers: supplier.NewSet(c, engine), Targets: map[string]target.Target{}, Region: string(c.Region), Scratch: scratchOf(c),
+		Roles: slices.Collect(maps.Keys(c.Policy.Roles)), Workloads: slices.Collect(maps.Keys(c.Auth.Workloads)),
 	}}
 	g.holders.Store(1)
 	var err error

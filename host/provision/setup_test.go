@@ -100,6 +100,8 @@ func (s *site) Check(tenant string, p *profile.Profile) error {
 	return nil
 }
 
+func (*site) Notices(*profile.Profile) []string { return nil }
+
 func (s *site) Target(tenant, name string) (target.Target, bool) {
 	return s.target, tenant == "acme" && name == "local" && !s.noTarget.Load()
 }

@@ -57,7 +57,11 @@ func (s *Service) Submit(ctx context.Context, by access.Caller, text []byte) (co
 	if err != nil {
 		return contract.Submission{}, err
 	}
-	return s.Submission(ctx, by, p.Ref())
+	shown, err := s.Submission(ctx, by, p.Ref())
+	w, release := s.c.Workshop()
+	defer release()
+	shown.Notices = w.Notices(p)
+	return shown, err
 }
 
 // Submissions returns every version of the tenant's profiles, without their texts.

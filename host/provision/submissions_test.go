@@ -2,6 +2,7 @@ package provision
 
 import (
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -29,7 +30,7 @@ func TestAProfileNeedsASecondPersonAndItsChecksum(t *testing.T) {
 		wantInvalid(t, errorOf(one.Submit(ctx, ana, []byte("name: shop"))))
 		wantInvalid(t, errorOf(one.Submit(ctx, stranger, shopText(1, 1, 1))))
 		first := must(one.Submit(ctx, ana, shopText(1, 1, 1)))
-		if again := must(other.Submit(ctx, ben, shopText(1, 1, 1))); again != first || first.Status != "PENDING" {
+		if again := must(other.Submit(ctx, ben, shopText(1, 1, 1))); !reflect.DeepEqual(again, first) || first.Status != "PENDING" {
 			t.Errorf("%+v became %+v", first, again)
 		}
 		want(t, errorOf(other.Submit(ctx, ana, shopText(1, 9, 9))), ErrVersionUsed)

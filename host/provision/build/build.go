@@ -26,6 +26,8 @@ type Works struct {
 	Sources   []*source.Source
 	Suppliers *supplier.Set
 	Targets   map[string]target.Target
+	// Roles and Workloads are the names that the configuration gives to callers.
+	Roles, Workloads []string
 	// Region is that of phone numbers without a country code. Scratch is the folder for temporary files.
 	Region, Scratch string
 }

@@ -31,6 +31,24 @@ func (w *Works) Check(tenant string, p *profile.Profile) error {
 	return errors.Join(err, w.checkCatalogues(ctx, tenant, p), extract.Check(tenant, p, w.Sources))
 }
 
+// Notices names each of a profile's roles and workloads that the configuration lacks.
+// They are no fault: a profile never changes, so it may well be written for a caller who is added later.
+func (w *Works) Notices(p *profile.Profile) (notices []string) {
+	note := func(named, known []string, section string, keys ...string) {
+		for i, name := range named {
+			if !slices.Contains(known, name) {
+				at := slices.Concat(keys, []string{strconv.Itoa(i)})
+				notices = append(notices, p.Errorf(at, "the configuration's %s has no such name; correct it in a new version, or add it there", section).Error())
+			}
+		}
+	}
+	note(p.Roles, w.Roles, "policy.roles", "roles")
+	if p.Envelope != nil {
+		note(p.Envelope.Workloads, w.Workloads, "auth.workloads", "envelope", "workloads")
+	}
+	return notices
+}
+
 func (w *Works) targetOf(tenant string, p *profile.Profile) (target.Target, error) {
 	t, ok := w.Target(tenant, p.Target)
 	if !ok {

@@ -56,6 +56,8 @@ type Submission struct {
 	// Text is the YAML, and Difference a unified diff from the last approved version before it. Lists leave both out.
 	Text       string `json:"text,omitempty"`
 	Difference string `json:"difference,omitempty"`
+	// Notices, only in the answer to submitting, name the roles and workloads that the configuration lacks.
+	Notices []string `json:"notices,omitempty"`
 }
 
 // Automation is the two switches that automatic approval needs.
