@@ -1,8 +1,6 @@
 package console
 
 import (
-	"slices"
-
 	"github.com/google/uuid"
 
 	"example.com/scrim/host/access"
@@ -16,15 +14,14 @@ type reidentificationReview struct {
 }
 
 func showReidentification(v *visit) page {
-	requests, err := v.operators.Requests(v.Context())
+	id := v.PathValue("id")
+	if uuid.Validate(id) != nil {
+		return notFound(v)
+	}
+	r, err := v.operators.Request(v.Context(), id)
 	if err != nil {
 		return failed(err)
 	}
-	i := slices.IndexFunc(requests, func(r operator.Request) bool { return r.ID == v.PathValue("id") })
-	if i < 0 {
-		return notFound(v)
-	}
-	r := requests[i]
 	review := reidentificationReview{r, v.decision(r.Status == approval.Pending, r.Requester, access.ApproveReidentification)}
 	return show("reidentification", "Re-identification of "+r.Act.Subject, review)
 }

@@ -15,6 +15,9 @@ import (
 // Client calls the routes. When one refuses, the error is an *api.Refusal.
 type Client struct{ api api.Client }
 
+// Anything but a request's id might change the path, or be a real id that a proxy would log.
+var errRequestID = errors.New("that is not a request's id; `scrim reidentify list` shows them")
+
 // NewClient returns a client that calls with the server's token, which must be an operator's.
 func NewClient(server *bridge.Client) Client { return Client{api.Client{Server: server}} }
 
@@ -26,6 +29,14 @@ func (c Client) Ask(ctx context.Context, q Question, reason string) (Request, er
 // Requests returns the requests that the operator may see, oldest first.
 func (c Client) Requests(ctx context.Context) ([]Request, error) {
 	return api.List[Request](ctx, c.api, "/v1/reidentifications", nil)
+}
+
+// Request returns one of the requests that the operator may see.
+func (c Client) Request(ctx context.Context, id string) (Request, error) {
+	if uuid.Validate(id) != nil {
+		return Request{}, errRequestID
+	}
+	return api.Send[Request](ctx, c.api, http.MethodGet, "/v1/reidentifications/"+id, nil)
 }
 
 // Approve approves somebody else's request. The reason may be empty.
@@ -76,9 +87,8 @@ func (c Client) Preview(ctx context.Context, q PreviewQuestion) (Preview, error)
 
 // advance takes a step on one request.
 func advance[Answer any](ctx context.Context, c Client, id, step string, body any) (answer Answer, err error) {
-	// Anything else might change the path, or be a real id that a proxy would log.
 	if uuid.Validate(id) != nil {
-		return answer, errors.New("that is not a request's id; `scrim reidentify list` shows them")
+		return answer, errRequestID
 	}
 	return api.Send[Answer](ctx, c.api, http.MethodPost, "/v1/reidentifications/"+id+"/"+step, body)
 }

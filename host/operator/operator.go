@@ -51,6 +51,7 @@ func Routes(c Config) api.Group {
 		{Pattern: "GET /v1/session", Name: "session", Tokens: api.OperatorsOnly, Do: describeSession, Unaudited: true},
 		route("POST /v1/reidentifications", "reidentify_request", asker, o.request),
 		route("GET /v1/reidentifications", "reidentify_list", slices.Concat(asker, decider), o.listRequests),
+		route("GET /v1/reidentifications/{id}", "reidentify_show", slices.Concat(asker, decider), o.showRequest),
 		route("POST /v1/reidentifications/{id}/approve", "reidentify_approve", decider, o.decide(o.desk.Approve)),
 		route("POST /v1/reidentifications/{id}/reject", "reidentify_reject", decider, o.decide(o.desk.Reject)),
 		route("POST /v1/reidentifications/{id}/reveal", "reidentify_reveal", asker, o.reveal),

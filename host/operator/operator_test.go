@@ -50,8 +50,8 @@ func TestEachRouteNeedsItsCapability(t *testing.T) {
 	o := newOffice(t)
 	id := o.ask()
 	for role, permitted := range map[string][]string{
-		"asker":    {"reidentify_request", "reidentify_list", "reidentify_reveal"},
-		"approver": {"reidentify_list", "reidentify_approve", "reidentify_reject"},
+		"asker":    {"reidentify_request", "reidentify_list", "reidentify_show", "reidentify_reveal"},
+		"approver": {"reidentify_list", "reidentify_show", "reidentify_approve", "reidentify_reject"},
 		"closer":   {"case_list", "case_close"},
 		"unknown":  {},
 	} {
@@ -94,7 +94,7 @@ func TestAnotherTenantFindsNothing(t *testing.T) {
 	outcomes := o.tryEverything(stranger, o.approved())
 	o.wantRefusal(outcomes["reidentify_request"], 404, "UNKNOWN_CASE")
 	o.wantRefusal(stranger.CloseCase(t.Context(), caseName), 404, "UNKNOWN_CASE")
-	for _, route := range []string{"reidentify_approve", "reidentify_reject", "reidentify_reveal"} {
+	for _, route := range []string{"reidentify_show", "reidentify_approve", "reidentify_reject", "reidentify_reveal"} {
 		o.wantRefusal(outcomes[route], 404, "UNKNOWN_REQUEST")
 	}
 	requests, err := stranger.Requests(t.Context())
@@ -106,13 +106,18 @@ func TestAnotherTenantFindsNothing(t *testing.T) {
 
 func TestOnlyApproversSeeOthersRequests(t *testing.T) {
 	o := newOffice(t)
-	o.ask()
+	id := o.ask()
 	for _, test := range []struct {
 		principal, role string
 		want            int
 	}{{"ana", "asker", 1}, {"cy", "asker", 0}, {"ben", "approver", 1}} {
 		if listed, err := o.as(test.principal, test.role).Requests(t.Context()); err != nil || len(listed) != test.want {
 			t.Errorf("%+v: got %v, %v", test, listed, err)
+		}
+		if shown, err := o.as(test.principal, test.role).Request(t.Context(), id); test.want == 0 {
+			o.wantRefusal(err, 404, "UNKNOWN_REQUEST")
+		} else if err != nil || shown.ID != id {
+			t.Errorf("%+v: shown %v, %v", test, shown, err)
 		}
 	}
 }

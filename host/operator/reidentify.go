@@ -72,6 +72,14 @@ func (o *operations) listRequests(ctx context.Context, call *api.Call) (any, err
 	return api.PageOf(requests, func(r Request) string { return r.ID }), err
 }
 
+func (o *operations) showRequest(ctx context.Context, call *api.Call) (any, error) {
+	r, err := o.desk.Get(ctx, call.Caller.Tenant, call.PathValue("id"))
+	if err == nil && r.Requester != call.Caller.Principal && !call.Can(access.ApproveReidentification) {
+		return nil, approval.ErrUnknown
+	}
+	return r, err
+}
+
 // decide returns the route that approves, or the one that rejects.
 func (o *operations) decide(how func(ctx context.Context, by access.Caller, id, reason string) (Request, error)) api.Action {
 	return func(ctx context.Context, call *api.Call) (any, error) {

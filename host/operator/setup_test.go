@@ -146,6 +146,7 @@ func (o *office) tryEverything(c Client, id string) map[string]error {
 	return map[string]error{
 		"reidentify_request": errorOf(c.Ask(ctx, o.question, reason)),
 		"reidentify_list":    errorOf(c.Requests(ctx)),
+		"reidentify_show":    errorOf(c.Request(ctx, id)),
 		"reidentify_approve": errorOf(c.Approve(ctx, id, "")),
 		"reidentify_reject":  errorOf(c.Reject(ctx, id, "")),
 		"reidentify_reveal":  errorOf(c.Reveal(ctx, id)),
