@@ -16,7 +16,7 @@ var bundle embed.FS
 func Bundled(name string) ([]byte, error) {
 	module, err := bundle.ReadFile("wasm/" + name + ".wasm")
 	if err != nil {
-		return nil, fmt.Errorf("this binary lacks the %s plugin; build it with `make build`", name)
+		return nil, fmt.Errorf("this binary lacks the %s plugin; `go install` and `go build` alone leave the plugins out, so run `make install` or `make build` in the checkout", name)
 	}
 	return module, nil
 }

@@ -14,6 +14,8 @@ func TestTokenGoesOnlyWhereItIsSafe(t *testing.T) {
 	for _, test := range []struct{ address, token, want string }{
 		{"https://scrim.example", "a.b-c_d\r\n", "https://scrim.example"},
 		{"https://scrim.example/team/mcp/", "a", "https://scrim.example/team"},
+		{"https://scrim.example/v1/", "a", "https://scrim.example"},
+		{"https://scrim.example/v1/mcp", "a", "https://scrim.example/v1"},
 		{"https://mcp", "a", "https://mcp"},
 		{"http://[::1]:8080/mcp", "a", "http://[::1]:8080"},
 		{"http://canary.example", "a", "must be https"},

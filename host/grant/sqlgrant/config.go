@@ -73,6 +73,10 @@ func (c Config) parse(site grant.Site) (database, map[statementKey]*statement, e
 	var db database
 	if dsn != "" {
 		db, err = kind.locate(dsn, site)
+		if suggested := DriverOf(dsn); err != nil && c.Driver != "" && suggested != "" && suggested != c.Driver {
+			refuse("driver", fmt.Errorf("it is %s, but the DSN has the form for %s; correct it, or leave it out", c.Driver, suggested))
+			return nil, nil, errors.Join(errs...)
+		}
 		refuse("dsn", err)
 	}
 

@@ -80,7 +80,7 @@ func TestCheckGivesEveryKeyAtFaultAndNoValue(t *testing.T) {
 	for want, config := range map[string]Config{
 		"dsn driver":                    {},
 		"driver":                        {Driver: "canary", DSN: literal("a.db"), Fetch: anyFetch},
-		"dsn":                           {Driver: SQLite, DSN: literal("postgres://u:canary@localhost/x"), Fetch: anyFetch},
+		"connections driver":            {Driver: MySQL, DSN: literal("postgres://u:canary@localhost/x"), Fetch: anyFetch, Connections: -1},
 		"dsn fetch":                     {Driver: MySQL, DSN: literal("mysql://u:canary%@localhost/x")},
 		"connections dsn":               {Driver: Postgres, DSN: literal("postgres://u:canary@localhost:canary/x"), Fetch: anyFetch, Connections: -1},
 		"statements.a statements.fetch": {DSN: literal("a.db"), Statements: map[string]string{"a": "SELECT canary", "b": anyFetch, "fetch": anyFetch}},
