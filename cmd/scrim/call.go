@@ -20,7 +20,7 @@ type callCommand struct {
 	Demo      bool     `help:"Use the sample sources of 'scrim demo'."`
 	Config    string   `placeholder:"FILE" help:"Use this configuration (default: scrim.yaml). Needs mode: development."`
 	URL       string   `placeholder:"URL" help:"Ask this server, with the agent's token in SCRIM_TOKEN."`
-	Tool      string   `arg:"" help:"The tool to call."`
+	Tool      string   `arg:"" predictor:"tool" help:"The tool to call."`
 	Arguments []string `arg:"" optional:"" name:"name=value" help:"The tool's arguments. Each value is a string; name.key=value puts one in an object."`
 }
 

@@ -43,6 +43,7 @@ type commands struct {
 	Testdata   testdataCommand   `cmd:"" help:"Ask for, approve and lease synthetic or masked test data."`
 	Plugin     pluginCommand     `cmd:"" help:"Write, test, inspect and publish plugins."`
 	Schema     schemaCommand     `cmd:"" help:"Print the JSON Schema of the configuration, for editors."`
+	Completion completionCommand `cmd:"" help:"Print the script that completes commands in bash, zsh or fish."`
 	Version    versionCommand    `cmd:"" help:"Print the version."`
 }
 
@@ -89,6 +90,7 @@ func run(args []string) error {
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(slog.New(slog.NewTextHandler(os.Stderr, nil))),
 	)
+	answerShell(parser)
 	command, err := parser.Parse(args)
 	if err != nil {
 		return explainUsage(err, args)

@@ -8,7 +8,7 @@ import (
 
 type pluginNewCommand struct {
 	Name string            `arg:"" help:"The plugin's name, and that of its folder, which must not exist."`
-	Lang scaffold.Language `default:"go" placeholder:"go|rust" help:"The language (default: go)."`
+	Lang scaffold.Language `default:"go" placeholder:"go|rust" predictor:"language" help:"The language (default: go)."`
 }
 
 func (pluginNewCommand) Help() string {

@@ -63,16 +63,17 @@ func (c testdataStatusCommand) Run(ctx context.Context, server client.Client) er
 
 type testdataListCommand struct {
 	serverFlag
-	State stateFlag `placeholder:"STATE" help:"Only requests in this state, such as PENDING_APPROVAL or READY."`
+	State stateFlag `placeholder:"STATE" predictor:"state" help:"Only requests in this state, such as PENDING_APPROVAL or READY."`
 	jsonFlag
 }
 
 type stateFlag contract.State
 
+var states = []contract.State{
+	contract.PendingApproval, contract.Provisioning, contract.Ready, contract.Released, contract.Rejected, contract.Cancelled, contract.Failed,
+}
+
 func (s *stateFlag) UnmarshalText(text []byte) error {
-	states := []contract.State{
-		contract.PendingApproval, contract.Provisioning, contract.Ready, contract.Released, contract.Rejected, contract.Cancelled, contract.Failed,
-	}
 	if *s = stateFlag(strings.ToUpper(string(text))); !slices.Contains(states, contract.State(*s)) {
 		return misuse(fmt.Sprint("--state takes one of ", states))
 	}
@@ -163,7 +164,7 @@ func (c testdataReleaseCommand) Run(ctx context.Context, server client.Client) e
 type testdataAutomationCommand struct {
 	serverFlag
 	jsonFlag
-	Switch string `arg:"" optional:"" help:"on or off. Without it, nothing changes."`
+	Switch string `arg:"" optional:"" predictor:"switch" help:"on or off. Without it, nothing changes."`
 }
 
 func (testdataAutomationCommand) Help() string {
