@@ -51,10 +51,11 @@ func getList(c *call, a *arguments) (none privacy.Released, _ *refusal) {
 
 // pageLimits asks a list for its records up to the page's end, and those under it for as many pages of theirs.
 func pageLimits(e *entity, list *source.Source, offset int) map[*source.Source]int {
-	limits := map[*source.Source]int{list: min(offset+list.List.Max, source.MaxRecords)}
+	end := source.PageEnd(offset, list.List.Max)
+	limits := map[*source.Source]int{list: min(end, source.MaxRecords)}
 	for _, s := range e.sources {
 		if s.IsUnder(list) {
-			limits[s] = min((offset/list.List.Max+2)*s.List.Max, source.MaxRecords)
+			limits[s] = min((end/list.List.Max+1)*s.List.Max, source.MaxRecords)
 		}
 	}
 	return limits

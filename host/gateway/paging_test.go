@@ -62,6 +62,42 @@ func TestACursorGivesTheRestOfAList(t *testing.T) {
 	h.want(h.call(agent("reader"), "get_entity_list", `{"cursor":%q}`, cursor), "SOURCES_UNAVAILABLE")
 }
 
+func TestPagingToTheEndReadsAFixedMultipleOfTheWhole(t *testing.T) {
+	const count = 1000
+	asked, plugin := 0, numbered(count, "")
+	s := extra(t, pluginFunc(func(request abi.FetchRequest) (string, error) {
+		asked += min(request.Limit, count)
+		return plugin(request)
+	}), field.Rule{Path: "n", Kind: field.Public})
+	s.List = &source.List{Name: "tickets", Max: 2}
+	id, _ := field.ParsePath("n")
+	s.Searches = []*search.Spec{{Name: "overdue", ID: id, PageSize: 2, MaxResults: count, Parameters: []search.Parameter{{Name: "days", Type: "integer"}}}}
+	h := open(t, s)
+
+	last := 2
+	for cursor := h.customer(agent("reader", "lookup"), "1").Truncated["tickets"].Cursor; cursor != ""; {
+		page := h.call(agent("reader"), "get_entity_list", `{"cursor":%q}`, cursor)
+		if len(page.Records) > max(2, last/10) || page.Records[0].N != last+1 {
+			t.Fatalf("after record %d: %s", last, page.text)
+		}
+		last, cursor = last+len(page.Records), page.Cursor
+	}
+	if last != count || asked > 13*count {
+		t.Errorf("the list ended at %d, having read %d", last, asked)
+	}
+
+	asked = 0
+	page := h.call(agent("reader"), "find_subjects", overdue, 1, "")
+	found := page.Subjects
+	for page.Cursor != "" {
+		page = h.call(agent("reader"), "find_subjects", overdue, 1, `,"cursor":"`+page.Cursor+`"`)
+		found = append(found, page.Subjects...)
+	}
+	if slices.Sort(found); len(found) != count || len(slices.Compact(found)) != count || asked > 13*count {
+		t.Errorf("the search found %d, having read %d", len(found), asked)
+	}
+}
+
 func TestPagingGetsPastRecordsThatMatchDiscards(t *testing.T) {
 	// Every tenth of the hundred records is the subject's.
 	s := extra(t, pluginFunc(func(request abi.FetchRequest) (string, error) {

@@ -43,7 +43,7 @@ func (s *Source) Search(ctx context.Context, spec *search.Spec, arguments search
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(spec.Timeout, s.Timeout))
 	defer cancel()
 
-	end := min(offset+spec.PageSize, spec.MaxResults)
+	end := min(PageEnd(offset, spec.PageSize), spec.MaxResults)
 	// One subject beyond the page shows that there is another page.
 	found := finding{path: spec.ID, wanted: end + 1, seen: map[string]bool{}}
 	_, err = s.SearchBreaker.guard(func() (string, error) {
