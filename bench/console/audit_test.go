@@ -2,7 +2,6 @@
 package console_test
 
 import (
-	"database/sql"
 	"fmt"
 	"io"
 	"log/slog"
@@ -94,7 +93,7 @@ func fill(b *testing.B, c *config.Config, db *store.DB, keys *state.Keyring) (ea
 
 func number(b *testing.B, db *store.DB, query string) (n float64) {
 	b.Helper()
-	check(b, db.Read(b.Context(), func(tx *sql.Tx) error { return tx.QueryRow(query).Scan(&n) }))
+	check(b, db.Read(b.Context(), func(tx store.Tx) error { return tx.QueryRowContext(b.Context(), query).Scan(&n) }))
 	return n
 }
 

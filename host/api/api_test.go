@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io"
@@ -149,8 +148,8 @@ func TestAStoppingServerCutsItsStreams(t *testing.T) {
 
 func TestNothingIsStreamedUnaudited(t *testing.T) {
 	s := newSite(t, sendOne)
-	if err := s.db.Write(t.Context(), func(tx *sql.Tx) error {
-		_, err := tx.Exec(`ALTER TABLE audit_records RENAME TO elsewhere`)
+	if err := s.db.Write(t.Context(), func(tx store.Tx) error {
+		_, err := tx.ExecContext(t.Context(), `ALTER TABLE audit_records RENAME TO elsewhere`)
 		return err
 	}); err != nil {
 		t.Fatal(err)

@@ -5,7 +5,6 @@ package approval
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
@@ -82,7 +81,7 @@ func NewDesk[Act any](db *store.DB, keys *state.Keyring, kind string, lifetime t
 }
 
 // Within returns a desk whose steps are part of tx, and so stand or fall with the caller's own changes.
-func (d *Desk[Act]) Within(tx *sql.Tx) *Desk[Act] {
+func (d *Desk[Act]) Within(tx store.Tx) *Desk[Act] {
 	within := *d
 	within.db = begun{tx}
 	return &within

@@ -2,7 +2,6 @@ package approval
 
 import (
 	"bytes"
-	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
@@ -131,8 +130,8 @@ func TestAnEditedRowApprovesNothing(t *testing.T) {
 		t.Run(database, func(t *testing.T) {
 			d, _ := twoDesks(t)
 			edit := func(statement string, args ...any) {
-				want(t, d.db.Write(t.Context(), func(tx *sql.Tx) error {
-					_, err := tx.Exec(statement, args...)
+				want(t, d.db.Write(t.Context(), func(tx store.Tx) error {
+					_, err := tx.ExecContext(t.Context(), statement, args...)
 					return err
 				}), nil)
 			}

@@ -1,13 +1,13 @@
 package approval
 
 import (
-	"database/sql"
 	"errors"
 	"strings"
 	"testing"
 	"time"
 
 	"example.com/scrim/host/access"
+	"example.com/scrim/host/store"
 )
 
 func TestAnEnactedDecisionKeepsItsReasonAndNeverExpires(t *testing.T) {
@@ -29,7 +29,7 @@ func TestADecisionFallsWithTheTransactionThatHoldsIt(t *testing.T) {
 		t.Run(database, func(t *testing.T) {
 			one, other := twoDesks(t)
 			ctx, id, undone := t.Context(), ask(t, one, ana), errors.New("undone")
-			want(t, one.db.Write(ctx, func(tx *sql.Tx) error {
+			want(t, one.db.Write(ctx, func(tx store.Tx) error {
 				want(t, errorOf(one.Within(tx).Approve(ctx, ben, id, "")), nil)
 				return undone
 			}), undone)

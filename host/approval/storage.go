@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/aes"
 	"crypto/cipher"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"example.com/scrim/host/state"
+	"example.com/scrim/host/store"
 )
 
 // A request is sealed whole, and its plain columns only serve to find it. So
@@ -21,14 +21,14 @@ var errAltered = errors.New("a stored request has been altered or damaged")
 
 // transactor is a database, or a transaction that has begun.
 type transactor interface {
-	Read(context.Context, func(*sql.Tx) error) error
-	Write(context.Context, func(*sql.Tx) error) error
+	Read(context.Context, func(store.Tx) error) error
+	Write(context.Context, func(store.Tx) error) error
 }
 
-type begun struct{ tx *sql.Tx }
+type begun struct{ tx store.Tx }
 
-func (b begun) Read(_ context.Context, work func(*sql.Tx) error) error  { return work(b.tx) }
-func (b begun) Write(_ context.Context, work func(*sql.Tx) error) error { return work(b.tx) }
+func (b begun) Read(_ context.Context, work func(store.Tx) error) error  { return work(b.tx) }
+func (b begun) Write(_ context.Context, work func(store.Tx) error) error { return work(b.tx) }
 
 // Get returns one of a tenant's requests.
 func (d *Desk[Act]) Get(ctx context.Context, tenant, id string) (Request[Act], error) {
@@ -53,7 +53,7 @@ func (d *Desk[Act]) List(ctx context.Context, tenant, requester, after string, l
 
 // where returns the requests that meet a condition, whose parameters start at $3.
 func (d *Desk[Act]) where(ctx context.Context, tenant, condition string, args ...any) (found []Request[Act], err error) {
-	err = d.db.Read(ctx, func(tx *sql.Tx) error {
+	err = d.db.Read(ctx, func(tx store.Tx) error {
 		rows, err := tx.QueryContext(ctx, `SELECT id, key_id, sealed FROM approvals WHERE tenant = $1 AND kind = $2 AND `+condition,
 			append([]any{tenant, d.kind}, args...)...)
 		if err != nil {
@@ -84,7 +84,7 @@ func (d *Desk[Act]) insert(ctx context.Context, tenant string, r Request[Act]) e
 	if err != nil {
 		return err
 	}
-	return d.db.Write(ctx, func(tx *sql.Tx) error {
+	return d.db.Write(ctx, func(tx store.Tx) error {
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO approvals (tenant, kind, id, requester, status, key_id, sealed) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
 			tenant, d.kind, r.ID, r.Requester, string(r.Status), keyID, sealed)
@@ -98,7 +98,7 @@ func (d *Desk[Act]) replace(ctx context.Context, tenant string, from Status, r R
 	if err != nil {
 		return false, err
 	}
-	err = d.db.Write(ctx, func(tx *sql.Tx) error {
+	err = d.db.Write(ctx, func(tx store.Tx) error {
 		result, err := tx.ExecContext(ctx, `
 			UPDATE approvals SET status = $1, key_id = $2, sealed = $3 WHERE tenant = $4 AND kind = $5 AND id = $6 AND status = $7`,
 			string(r.Status), keyID, sealed, tenant, d.kind, r.ID, string(from))

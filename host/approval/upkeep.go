@@ -10,7 +10,7 @@ import (
 
 // Forget deletes a request.
 func (d *Desk[Act]) Forget(ctx context.Context, tenant, id string) error {
-	return d.db.Write(ctx, func(tx *sql.Tx) error {
+	return d.db.Write(ctx, func(tx store.Tx) error {
 		_, err := tx.ExecContext(ctx, `DELETE FROM approvals WHERE tenant = $1 AND kind = $2 AND id = $3`, tenant, d.kind, id)
 		return err
 	})
@@ -20,7 +20,7 @@ func (d *Desk[Act]) Forget(ctx context.Context, tenant, id string) error {
 func (d *Desk[Act]) Reseal(ctx context.Context) error {
 	type address struct{ tenant, id string }
 	var stale []address
-	err := d.db.Read(ctx, func(tx *sql.Tx) (err error) {
+	err := d.db.Read(ctx, func(tx store.Tx) (err error) {
 		stale, err = store.Collect(ctx, tx, func(row store.Row) (a address, err error) {
 			err = row.Scan(&a.tenant, &a.id)
 			return a, err
@@ -28,7 +28,7 @@ func (d *Desk[Act]) Reseal(ctx context.Context) error {
 		return err
 	})
 	for _, a := range stale {
-		failure := d.db.Write(ctx, func(tx *sql.Tx) error {
+		failure := d.db.Write(ctx, func(tx store.Tx) error {
 			var stored Status
 			err := tx.QueryRowContext(ctx, `UPDATE approvals SET status = status WHERE tenant = $1 AND kind = $2 AND id = $3 RETURNING status`,
 				a.tenant, d.kind, a.id).Scan(&stored)

@@ -2,7 +2,8 @@ package casebook
 
 import (
 	"context"
-	"database/sql"
+
+	"example.com/scrim/host/store"
 )
 
 // Spend takes 1 from the case's budget for each item that it has not yet paid for:
@@ -25,7 +26,7 @@ func (c *Case) Spend(ctx context.Context, limit int, items ...string) error {
 	if len(unpaid) == 0 {
 		return nil
 	}
-	err := c.change(ctx, func(tx *sql.Tx) error {
+	err := c.change(ctx, func(ctx context.Context, tx store.Tx) error {
 		cost, err := c.insertNew(ctx, tx, "case_spending (case_id, item)", rows)
 		if err != nil || cost == 0 {
 			return err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/scrim/host/pseudonym"
+	"example.com/scrim/host/store"
 )
 
 // Case is one piece of work of one tenant. Once it is closed, every method that
@@ -44,7 +45,7 @@ func (c *Case) checkOpen(ctx context.Context) error {
 		return err
 	}
 	asked, closed := c.book.now(), false
-	err := c.book.db.Read(ctx, func(tx *sql.Tx) error {
+	err := c.book.db.Read(ctx, func(tx store.Tx) error {
 		return tx.QueryRowContext(ctx, `SELECT closed_at IS NOT NULL FROM cases WHERE id = $1`, c.id).Scan(&closed)
 	})
 	switch {
@@ -76,28 +77,11 @@ func (c *Case) recordUse(ctx context.Context) error {
 	if now-last < recordUseEvery.Milliseconds() || !c.usedAt.CompareAndSwap(last, now) {
 		return nil
 	}
-	err := c.change(ctx, func(*sql.Tx) error { return nil })
+	err := c.change(ctx, func(context.Context, store.Tx) error { return nil })
 	if err != nil {
 		c.usedAt.Store(last)
 	}
 	return err
-}
-
-// change runs do with the case's row locked and known to be open. Closing takes
-// the same lock, so it either follows do and erases its work, or prevents it.
-// The call's audit record, without which no reply leaves, takes the change to the disk.
-func (c *Case) change(ctx context.Context, do func(*sql.Tx) error) error {
-	return c.book.db.WriteAhead(ctx, func(tx *sql.Tx) error {
-		open, err := affected(tx.ExecContext(ctx,
-			`UPDATE cases SET used_at = $1 WHERE id = $2 AND closed_at IS NULL`, c.book.now().UnixMilli(), c.id))
-		if err != nil {
-			return err
-		}
-		if open == 0 {
-			return ErrClosed
-		}
-		return do(tx)
-	})
 }
 
 func affected(result sql.Result, err error) (int64, error) {

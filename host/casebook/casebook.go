@@ -53,6 +53,9 @@ type Book struct {
 	subjects *lru.Cache[entry, access.Subject] // by pseudonym
 	paid     *lru.Cache[entry, struct{}]       // by digest
 
+	// changes has a queue for each transaction that can run at once. A case keeps to one.
+	changes []*store.Queue[*change]
+
 	stop     context.CancelFunc
 	sweeping sync.WaitGroup
 }
@@ -74,6 +77,9 @@ func New(db *store.DB, keys *state.Keyring, c config.Cases, log *slog.Logger) *B
 	b.cases, _ = lru.New[title, *Case](cachedCases)
 	b.subjects, _ = lru.New[entry, access.Subject](cachedEntries)
 	b.paid, _ = lru.New[entry, struct{}](cachedEntries)
+	for range db.Writers() {
+		b.changes = append(b.changes, store.NewQueue(0, b.commit)) // with no flush to share, waiting gains little
+	}
 	if c.Idle > 0 {
 		b.sweeping.Go(func() { b.sweepUntilDone(ctx) })
 	}
@@ -84,6 +90,9 @@ func New(db *store.DB, keys *state.Keyring, c config.Cases, log *slog.Logger) *B
 func (b *Book) Close() error {
 	b.stop()
 	b.sweeping.Wait()
+	for _, queue := range b.changes {
+		queue.Close()
+	}
 	return nil
 }
 
@@ -137,7 +146,7 @@ func (b *Book) begin(ctx context.Context, caller access.Caller) error {
 	about := newCipher(key, title{caller.Tenant, caller.Case}).confinement(caller.About)
 	var id [8]byte
 	rand.Read(id[:])
-	return b.db.WriteAhead(ctx, func(tx *sql.Tx) error {
+	return b.db.WriteAhead(ctx, func(tx store.Tx) error {
 		_, err := tx.ExecContext(ctx, `
 			INSERT INTO cases (id, tenant, name, key_id, about, spent, opened_at, used_at)
 			VALUES ($1, $2, $3, $4, $5, 0, $6, $6) ON CONFLICT DO NOTHING`,
@@ -154,7 +163,7 @@ func (b *Book) load(ctx context.Context, t title) (*Case, error) {
 		usedAt int64
 		closed bool
 	)
-	err := b.db.Read(ctx, func(tx *sql.Tx) error {
+	err := b.db.Read(ctx, func(tx store.Tx) error {
 		return tx.QueryRowContext(ctx, `
 			SELECT id, key_id, about, used_at, closed_at IS NOT NULL FROM cases WHERE tenant = $1 AND name = $2`,
 			t.tenant, t.name).Scan(&c.id, &keyID, &c.about, &usedAt, &closed)

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"time"
+
+	"example.com/scrim/host/store"
 )
 
 const (
@@ -38,7 +40,7 @@ func (b *Book) CloseCase(ctx context.Context, tenant, name string) error {
 
 // closeWhere closes the cases that meet a condition, whose parameters start at $2.
 func (b *Book) closeWhere(ctx context.Context, condition string, args ...any) (closed int, err error) {
-	err = b.db.Write(ctx, func(tx *sql.Tx) error {
+	err = b.db.Write(ctx, func(tx store.Tx) error {
 		ids, err := readIDs(tx.QueryContext(ctx,
 			`UPDATE cases SET closed_at = COALESCE(closed_at, $1), about = '' WHERE `+condition+` RETURNING id`,
 			append([]any{b.now().UnixMilli()}, args...)...))

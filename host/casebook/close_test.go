@@ -2,7 +2,6 @@ package casebook
 
 import (
 	"bytes"
-	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"example.com/scrim/host/access"
+	"example.com/scrim/host/store"
 )
 
 func TestAClosedCaseIsRefusedEverywhere(t *testing.T) {
@@ -85,7 +85,9 @@ func TestTheFilesNeverHoldAnIDAndLoseTheCiphertext(t *testing.T) {
 	held := open(t, replica(t, c), access.Caller{Tenant: "acme", Case: "CASE-1", About: access.Subject{Entity: "CUSTOMER", ID: canary}})
 	check(t, held.Spend(t.Context(), 5, canary))
 	var sealed []byte
-	check(t, b.db.Read(t.Context(), func(tx *sql.Tx) error { return tx.QueryRow(`SELECT sealed FROM case_subjects`).Scan(&sealed) }))
+	check(t, b.db.Read(t.Context(), func(tx store.Tx) error {
+		return tx.QueryRowContext(t.Context(), `SELECT sealed FROM case_subjects`).Scan(&sealed)
+	}))
 	for n := range 200 { // so that rows move between pages
 		check(t, held.Remember(t.Context(), customer(n)))
 	}

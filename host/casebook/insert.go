@@ -2,10 +2,11 @@ package casebook
 
 import (
 	"context"
-	"database/sql"
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/scrim/host/store"
 )
 
 // rowsPerStatement keeps a page of search results to one round trip, and a
@@ -14,7 +15,7 @@ const rowsPerStatement = 200
 
 // insertNew adds the rows that a table lacks, and returns how many those were.
 // The first of its columns is the case's id, which the rows leave out.
-func (c *Case) insertNew(ctx context.Context, tx *sql.Tx, tableAndColumns string, rows [][]any) (added int64, err error) {
+func (c *Case) insertNew(ctx context.Context, tx store.Tx, tableAndColumns string, rows [][]any) (added int64, err error) {
 	for chunk := range slices.Chunk(rows, rowsPerStatement) {
 		args, tuples := []any{c.id}, make([]string, len(chunk))
 		for i, row := range chunk {

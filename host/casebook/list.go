@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"time"
+
+	"example.com/scrim/host/store"
 )
 
 // Summary is what an operator may know of a case.
@@ -18,7 +20,7 @@ type Summary struct {
 
 // List returns up to limit of a tenant's cases in order of name, from the first after the given one.
 func (b *Book) List(ctx context.Context, tenant, after string, limit int) (cases []Summary, err error) {
-	err = b.db.Read(ctx, func(tx *sql.Tx) error {
+	err = b.db.Read(ctx, func(tx store.Tx) error {
 		rows, err := tx.QueryContext(ctx, `
 			SELECT name, about <> '', spent, opened_at, used_at, closed_at FROM cases
 			WHERE tenant = $1 AND name > $2 ORDER BY name LIMIT $3`, tenant, after, limit)

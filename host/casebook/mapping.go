@@ -2,12 +2,12 @@ package casebook
 
 import (
 	"context"
-	"database/sql"
 	"maps"
 	"slices"
 	"strings"
 
 	"example.com/scrim/host/access"
+	"example.com/scrim/host/store"
 )
 
 // Resolve returns whom a pseudonym stands for, if it was given in this case.
@@ -19,7 +19,7 @@ func (c *Case) Resolve(ctx context.Context, pseudonym string) (access.Subject, b
 		return subject, true, nil
 	}
 	var holders map[string]access.Subject
-	err := c.book.db.Read(ctx, func(tx *sql.Tx) (err error) {
+	err := c.book.db.Read(ctx, func(tx store.Tx) (err error) {
 		holders, err = c.stored(ctx, tx, pseudonym)
 		return err
 	})
@@ -60,7 +60,7 @@ func (c *Case) Remember(ctx context.Context, subjects ...access.Subject) error {
 	for pseudonym, subject := range fresh {
 		rows = append(rows, []any{pseudonym, c.cipher.seal(pseudonym, subject)})
 	}
-	err := c.change(ctx, func(tx *sql.Tx) error {
+	err := c.change(ctx, func(ctx context.Context, tx store.Tx) error {
 		added, err := c.insertNew(ctx, tx, "case_subjects (case_id, pseudonym, sealed)", rows)
 		if err != nil || added == int64(len(rows)) {
 			return err
@@ -77,7 +77,7 @@ func (c *Case) Remember(ctx context.Context, subjects ...access.Subject) error {
 }
 
 // checkHolders makes sure that pseudonyms which were stored already stand for the same subjects.
-func (c *Case) checkHolders(ctx context.Context, tx *sql.Tx, want map[string]access.Subject) error {
+func (c *Case) checkHolders(ctx context.Context, tx store.Tx, want map[string]access.Subject) error {
 	for pseudonyms := range slices.Chunk(slices.Collect(maps.Keys(want)), rowsPerStatement) {
 		holders, err := c.stored(ctx, tx, pseudonyms...)
 		if err != nil {
@@ -93,7 +93,7 @@ func (c *Case) checkHolders(ctx context.Context, tx *sql.Tx, want map[string]acc
 }
 
 // stored returns the subjects of those of the pseudonyms that have one.
-func (c *Case) stored(ctx context.Context, tx *sql.Tx, pseudonyms ...string) (map[string]access.Subject, error) {
+func (c *Case) stored(ctx context.Context, tx store.Tx, pseudonyms ...string) (map[string]access.Subject, error) {
 	args := []any{c.id}
 	for _, pseudonym := range pseudonyms {
 		args = append(args, pseudonym)

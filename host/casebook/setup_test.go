@@ -1,7 +1,6 @@
 package casebook
 
 import (
-	"database/sql"
 	"errors"
 	"log/slog"
 	"os"
@@ -70,14 +69,16 @@ func open(tb testing.TB, b *Book, caller access.Caller) *Case {
 
 func count(t *testing.T, b *Book, table string) (n int) {
 	t.Helper()
-	check(t, b.db.Read(t.Context(), func(tx *sql.Tx) error { return tx.QueryRow(`SELECT count(*) FROM ` + table).Scan(&n) }))
+	check(t, b.db.Read(t.Context(), func(tx store.Tx) error {
+		return tx.QueryRowContext(t.Context(), `SELECT count(*) FROM `+table).Scan(&n)
+	}))
 	return n
 }
 
 func execute(t *testing.T, b *Book, statement string, args ...any) {
 	t.Helper()
-	check(t, b.db.Write(t.Context(), func(tx *sql.Tx) error {
-		_, err := tx.Exec(statement, args...)
+	check(t, b.db.Write(t.Context(), func(tx store.Tx) error {
+		_, err := tx.ExecContext(t.Context(), statement, args...)
 		return err
 	}))
 }

@@ -11,13 +11,14 @@ import (
 	"time"
 
 	"example.com/scrim/host/state"
+	"example.com/scrim/host/store"
 )
 
 // row is a record as it is stored.
 type row struct {
 	seq, micros int64
 	keyID       string
-	record      []byte
+	record      string
 	tag         []byte
 }
 
@@ -61,9 +62,9 @@ func (s *signer) signRecord(before []byte, r *row) (tag, link []byte) {
 	return sum[:sha256.Size/2], sum[sha256.Size/2:]
 }
 
-func (s *signer) signAnchor(at position) []byte { return s.sign(anchorMessage, at, 0, nil) }
+func (s *signer) signAnchor(at position) []byte { return s.sign(anchorMessage, at, 0, "") }
 
-func (s *signer) sign(kind byte, at position, micros int64, record []byte) []byte {
+func (s *signer) sign(kind byte, at position, micros int64, record string) []byte {
 	m := s.message[:0]
 	m = append(m, kind)
 	m = binary.BigEndian.AppendUint64(m, uint64(at.seq))
@@ -85,6 +86,6 @@ func scanHead(found *sql.Row) (head position, err error) {
 }
 
 // lockHead makes other writers, in any process, wait until the transaction ends.
-func lockHead(ctx context.Context, tx *sql.Tx) (position, error) {
+func lockHead(ctx context.Context, tx store.Tx) (position, error) {
 	return scanHead(tx.QueryRowContext(ctx, `UPDATE audit_head SET seq = seq RETURNING seq, link`))
 }

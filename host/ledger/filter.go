@@ -1,11 +1,13 @@
 package ledger
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // Filter chooses the records that match all of its fields that are set.
@@ -28,8 +30,8 @@ type Entry struct {
 // sieve applies a filter to stored rows.
 type sieve struct {
 	Filter
-	// clues is the text that a matching record must hold, so that most others need no decoding.
-	clues [][]byte
+	// clues is the text that a matching record must hold, so that few need decoding.
+	clues []string
 }
 
 func newSieve(f Filter) *sieve {
@@ -45,37 +47,34 @@ func newSieve(f Filter) *sieve {
 	} {
 		if name, wanted := member[0], member[1]; wanted != "" {
 			quoted, _ := json.Marshal(wanted) // a string always encodes
-			s.clues = append(s.clues, append([]byte(name), quoted...))
+			s.clues = append(s.clues, name+string(quoted))
 		}
 	}
 	return s
 }
 
-// pass returns the row's entry, or nil if it does not match.
-func (s *sieve) pass(r *row) (*Entry, error) {
-	lacks := func(clue []byte) bool { return !bytes.Contains(r.record, clue) }
-	if !s.covers(r.time()) || slices.ContainsFunc(s.clues, lacks) {
-		return nil, nil
+// passes reports whether the row matches.
+func (s *sieve) passes(r *row) (bool, error) {
+	lacks := func(clue string) bool { return !strings.Contains(r.record, clue) }
+	switch {
+	case !s.covers(r.time()) || slices.ContainsFunc(s.clues, lacks):
+		return false, nil
+	case !r.isWellFormed():
+		return false, fmt.Errorf("record %d is damaged; run `scrim audit verify`", r.seq)
 	}
-	e := &Entry{Seq: r.seq, Time: r.time()}
-	if json.Unmarshal(r.record, &e.Record) != nil {
-		return nil, fmt.Errorf("record %d is damaged; run `scrim audit verify`", r.seq)
-	}
-	if !s.matches(&e.Record) {
-		return nil, nil
-	}
-	return e, nil
+	return s.matches(r.record), nil
 }
 
 func (f *Filter) covers(t time.Time) bool {
 	return !t.Before(f.Since) && (f.Until.IsZero() || t.Before(f.Until))
 }
 
-func (f *Filter) matches(r *Record) bool {
-	is := func(wanted, found string) bool { return wanted == "" || wanted == found }
-	return is(f.Correlation, r.Correlation) && is(f.Principal, r.Principal) && is(f.Tenant, r.Tenant) &&
-		is(f.Case, r.Case) && is(f.Tool, r.Tool) && is(f.Decision, r.Decision) &&
-		(is(f.Subject, r.Subject) || slices.Contains(r.Subjects, f.Subject))
+func (f *Filter) matches(record string) bool {
+	is := func(wanted, name string) bool { return wanted == "" || wanted == gjson.Get(record, name).Str }
+	isSubject := func(given gjson.Result) bool { return given.Str == f.Subject }
+	return is(f.Correlation, "correlation") && is(f.Principal, "principal") && is(f.Tenant, "tenant") &&
+		is(f.Case, "case") && is(f.Tool, "tool") && is(f.Decision, "decision") &&
+		(is(f.Subject, "subject") || slices.ContainsFunc(gjson.Get(record, "subjects").Array(), isSubject))
 }
 
 // ParseTime reads a filter's bound: a date in UTC, or RFC 3339. No text is no bound.

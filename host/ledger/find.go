@@ -2,9 +2,10 @@ package ledger
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"slices"
+
+	"example.com/scrim/host/store"
 )
 
 // entriesPerPage is how many a full Found has.
@@ -37,7 +38,7 @@ func (l *Ledger) Find(ctx context.Context, q Query) (Found, error) {
 
 func (l *Ledger) find(ctx context.Context, q Query) (Found, error) {
 	var stored span
-	err := l.db.Read(ctx, func(tx *sql.Tx) (err error) {
+	err := l.db.Read(ctx, func(tx store.Tx) (err error) {
 		stored, err = readStored(ctx, tx)
 		return err
 	})

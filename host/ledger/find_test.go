@@ -1,7 +1,7 @@
 package ledger
 
 import (
-	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/scrim/host/store"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/internal/statetest"
 )
@@ -68,7 +69,7 @@ func numbers(entries []Entry) (seqs []int64) {
 func (l *Ledger) wantPagesOfAScan(t *testing.T, random *rand.Rand, trail []Entry) {
 	t.Helper()
 	f := randomFilter(random, trail)
-	matching := numbers(slices.DeleteFunc(slices.Clone(trail), func(e Entry) bool { return !f.matches(&e.Record) || !f.covers(e.Time) }))
+	matching := numbers(slices.DeleteFunc(slices.Clone(trail), func(e Entry) bool { return !f.matches(string(must(json.Marshal(e.Record)))) || !f.covers(e.Time) }))
 	slices.Reverse(matching)
 	want := func(q Query, from, to int) Found {
 		t.Helper()
@@ -96,7 +97,9 @@ func (l *Ledger) wantPagesOfAScan(t *testing.T, random *rand.Rand, trail []Entry
 func (l *Ledger) wantIndexRows(t *testing.T, want int) {
 	t.Helper()
 	var got int
-	err := l.db.Read(t.Context(), func(tx *sql.Tx) error { return tx.QueryRow(`SELECT count(*) FROM audit_index`).Scan(&got) })
+	err := l.db.Read(t.Context(), func(tx store.Tx) error {
+		return tx.QueryRowContext(t.Context(), `SELECT count(*) FROM audit_index`).Scan(&got)
+	})
 	if err != nil || got != want {
 		t.Errorf("the index has %d rows, want %d; error %v", got, want, err)
 	}

@@ -2,8 +2,6 @@ package ledger
 
 import (
 	"context"
-	"database/sql"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,7 +37,7 @@ func (l *Ledger) index(ctx context.Context, from int64) (end int64, err error) {
 		stored  span
 		indexed []int64
 	)
-	err = l.db.Read(ctx, func(tx *sql.Tx) (err error) {
+	err = l.db.Read(ctx, func(tx store.Tx) (err error) {
 		if stored, err = readStored(ctx, tx); err != nil {
 			return err
 		}
@@ -63,7 +61,7 @@ func scanNumber(r store.Row) (n int64, err error) {
 
 // readStored returns the span of the trail. It takes the narrower of what the rows and
 // the head say, so that one forged number does not give it countless empty blocks.
-func readStored(ctx context.Context, tx *sql.Tx) (stored span, err error) {
+func readStored(ctx context.Context, tx store.Tx) (stored span, err error) {
 	err = tx.QueryRowContext(ctx, `SELECT
 		coalesce((SELECT min(seq) FROM audit_records WHERE seq > 0), 1),
 		coalesce((SELECT max(seq) FROM audit_records WHERE seq <= (SELECT max(seq) FROM audit_head)), 0)`).Scan(&stored.first, &stored.last)
@@ -73,7 +71,7 @@ func readStored(ctx context.Context, tx *sql.Tx) (stored span, err error) {
 // indexBlock may race with another process's, which writes the same rows in the same order.
 func (l *Ledger) indexBlock(ctx context.Context, block int64) error {
 	var rows []row
-	err := l.db.Read(ctx, func(tx *sql.Tx) (err error) {
+	err := l.db.Read(ctx, func(tx store.Tx) (err error) {
 		rows, err = readRows(ctx, tx, `seq BETWEEN $1 AND $2`, block*blockSize, block*blockSize+blockSize-1)
 		return err
 	})
@@ -89,7 +87,7 @@ func (l *Ledger) indexBlock(ctx context.Context, block int64) error {
 		args = append(args, postings)
 	}
 	// The index can be made again, so an append need not wait for it to be flushed.
-	return l.db.WriteAhead(ctx, func(tx *sql.Tx) error {
+	return l.db.WriteAhead(ctx, func(tx store.Tx) error {
 		_, err := tx.ExecContext(ctx, insertBlock, args...)
 		return err
 	})
@@ -110,8 +108,8 @@ func postingsOf(rows []row) (postings [shards][]byte) {
 		found   []facet
 	)
 	for i := range rows {
-		var f facets
-		if json.Unmarshal(rows[i].record, &f) != nil || f.Tenant == "" { // no tenant is shown such a record
+		f := facetsOf(rows[i].record)
+		if f.Tenant == "" { // no tenant is shown such a record
 			continue
 		}
 		found = f.appendTo(found[:0])
@@ -131,10 +129,10 @@ func postingsOf(rows []row) (postings [shards][]byte) {
 
 // readRows returns rows in order, without their keys and tags. One with a column of
 // another type comes back with no record: reporting it is verification's job.
-func readRows(ctx context.Context, tx *sql.Tx, where string, args ...any) ([]row, error) {
+func readRows(ctx context.Context, tx store.Tx, where string, args ...any) ([]row, error) {
 	return store.Collect(ctx, tx, func(found store.Row) (r row, _ error) {
 		if found.Scan(&r.seq, &r.micros, &r.record) != nil {
-			r.record = nil
+			r.record = ""
 		}
 		return r, nil
 	}, `SELECT seq, micros, record FROM audit_records WHERE `+where+` ORDER BY seq`, args...)

@@ -29,7 +29,7 @@ func pages(ctx context.Context, db *store.DB, visit func(*page) error) error {
 func pagesFrom(ctx context.Context, db *store.DB, from int64, visit func(*page) error) error {
 	for {
 		var p page
-		if err := db.Read(ctx, func(tx *sql.Tx) error { return p.read(ctx, tx, from) }); err != nil {
+		if err := db.Read(ctx, func(tx store.Tx) error { return p.read(ctx, tx, from) }); err != nil {
 			return err
 		}
 		if err := visit(&p); err != nil || p.isLast {
@@ -39,7 +39,7 @@ func pagesFrom(ctx context.Context, db *store.DB, from int64, visit func(*page) 
 	}
 }
 
-func (p *page) read(ctx context.Context, tx *sql.Tx, from int64) (err error) {
+func (p *page) read(ctx context.Context, tx store.Tx, from int64) (err error) {
 	if p.head, err = scanHead(tx.QueryRowContext(ctx, `SELECT seq, link FROM audit_head`)); err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (p *page) read(ctx context.Context, tx *sql.Tx, from int64) (err error) {
 	return rows.Err()
 }
 
-func readAnchor(ctx context.Context, tx *sql.Tx) (a anchor, err error) {
+func readAnchor(ctx context.Context, tx store.Tx) (a anchor, err error) {
 	err = tx.QueryRowContext(ctx, `SELECT seq, link, key_id, tag FROM audit_anchor`).Scan(&a.seq, &a.link, &a.keyID, &a.tag)
 	if errors.Is(err, sql.ErrNoRows) {
 		return anchor{}, nil

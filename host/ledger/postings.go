@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/tidwall/gjson"
 )
 
 // These are part of the stored format. Sharing a block's terms among a fixed number
@@ -15,6 +17,26 @@ const (
 
 // facets is the part of a record that is indexed.
 type facets struct{ Tenant, Principal, Case, Tool, Decision string }
+
+// facetsOf reads no more of a stored record than it must. A damaged one may give any facets.
+func facetsOf(record string) (f facets) {
+	gjson.Parse(record).ForEach(func(name, value gjson.Result) bool {
+		switch name.Str {
+		case "tenant":
+			f.Tenant = value.Str
+		case "principal":
+			f.Principal = value.Str
+		case "case":
+			f.Case = value.Str
+		case "tool":
+			f.Tool = value.Str
+		case "decision":
+			f.Decision = value.Str
+		}
+		return name.Str != "decision" // Record has the others before it
+	})
+	return f
+}
 
 // facet is one field's value within a tenant. With no field, it is the tenant itself.
 type facet struct{ tenant, field, value string }

@@ -3,9 +3,10 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"time"
+
+	"example.com/scrim/host/store"
 )
 
 const prunePeriod = 10 * time.Minute
@@ -54,7 +55,7 @@ func (l *Ledger) prune(ctx context.Context, before time.Time) error {
 
 func (l *Ledger) removeUpTo(ctx context.Context, at position) error {
 	s := newSigner(l.keys.Current())
-	return l.db.Write(ctx, func(tx *sql.Tx) error {
+	return l.db.Write(ctx, func(tx store.Tx) error {
 		if _, err := lockHead(ctx, tx); err != nil {
 			return err
 		}

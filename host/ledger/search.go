@@ -2,7 +2,7 @@ package ledger
 
 import (
 	"context"
-	"database/sql"
+	"encoding/json"
 	"fmt"
 	"math"
 	"math/bits"
@@ -66,7 +66,7 @@ func (s *search) run(ctx context.Context, db *store.DB, rest span) error {
 			stretch = rest.inBlocks(rest.first/blockSize, rest.first/blockSize+blocksPerRead-1)
 			rest.first = stretch.last + 1
 		}
-		if err := db.Read(ctx, func(tx *sql.Tx) error { return s.searchStretch(ctx, tx, stretch) }); err != nil {
+		if err := db.Read(ctx, func(tx store.Tx) error { return s.searchStretch(ctx, tx, stretch) }); err != nil {
 			return err
 		}
 	}
@@ -82,7 +82,7 @@ type lead struct {
 	earliest, latest int64
 }
 
-func (s *search) searchStretch(ctx context.Context, tx *sql.Tx, stretch span) error {
+func (s *search) searchStretch(ctx context.Context, tx store.Tx, stretch span) error {
 	leads, err := s.readLeads(ctx, tx, stretch.first/blockSize, stretch.last/blockSize)
 	if err != nil {
 		return err
@@ -109,7 +109,7 @@ func (s *search) searchStretch(ctx context.Context, tx *sql.Tx, stretch span) er
 }
 
 // readLeads returns one for each block. A row of the index that is missing or damaged leaves its lead short of a term.
-func (s *search) readLeads(ctx context.Context, tx *sql.Tx, first, last int64) ([]*lead, error) {
+func (s *search) readLeads(ctx context.Context, tx store.Tx, first, last int64) ([]*lead, error) {
 	leads := make([]*lead, last-first+1)
 	for i := range leads {
 		leads[i] = &lead{block: first + int64(i)}
@@ -154,7 +154,7 @@ func (l *lead) narrow(to offsetSet, ok bool) {
 }
 
 // consult returns an indexed block's candidates. It does not assume that times rise, since replicas' clocks differ.
-func (s *search) consult(ctx context.Context, tx *sql.Tx, l *lead, part span) ([]int64, error) {
+func (s *search) consult(ctx context.Context, tx store.Tx, l *lead, part span) ([]int64, error) {
 	since, until := s.micros()
 	if l.latest < since || l.earliest > until {
 		return nil, nil
@@ -181,11 +181,11 @@ func (s *search) micros() (since, until int64) {
 var anyCharacter = strings.NewReplacer(`%`, `_`, `\`, `_`)
 
 // scan has the database find the candidates of a block that is not indexed.
-func (s *search) scan(ctx context.Context, tx *sql.Tx, part span) ([]int64, error) {
+func (s *search) scan(ctx context.Context, tx store.Tx, part span) ([]int64, error) {
 	since, until := s.micros()
 	where, args := inSpanAndTime, []any{part.first, part.last, since, until}
 	for _, clue := range s.clues {
-		args = append(args, fmt.Sprintf("%%%.*s%%", longestPattern, anyCharacter.Replace(string(clue))))
+		args = append(args, fmt.Sprintf("%%%.*s%%", longestPattern, anyCharacter.Replace(clue)))
 		where += fmt.Sprint(` AND record LIKE $`, len(args))
 	}
 	return store.Collect(ctx, tx, scanNumber, `SELECT seq FROM audit_records WHERE `+where+` ORDER BY seq`, args...)
@@ -193,7 +193,7 @@ func (s *search) scan(ctx context.Context, tx *sql.Tx, part span) ([]int64, erro
 
 // fetch keeps those that match, of candidates in the search's order. It passes over a
 // damaged row, whose tenant is unknown and which verification reports.
-func (s *search) fetch(ctx context.Context, tx *sql.Tx, seqs []int64) error {
+func (s *search) fetch(ctx context.Context, tx store.Tx, seqs []int64) error {
 	for chunk := range slices.Chunk(seqs, rowsPerFetch) {
 		// Repeating some leaves a connection few statements to prepare.
 		args := make([]any, 1<<bits.Len(uint(len(chunk)-1)))
@@ -205,8 +205,10 @@ func (s *search) fetch(ctx context.Context, tx *sql.Tx, seqs []int64) error {
 			return err
 		}
 		for i := range inTurn(s, rows) {
-			if e, _ := s.pass(&rows[i]); e != nil {
-				s.found = append(s.found, *e)
+			r := &rows[i]
+			e := Entry{Seq: r.seq, Time: r.time()}
+			if passes, _ := s.passes(r); passes && json.Unmarshal([]byte(r.record), &e.Record) == nil {
+				s.found = append(s.found, e)
 			}
 			if s.isDone() {
 				return nil

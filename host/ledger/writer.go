@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -26,9 +25,9 @@ type writer struct {
 	failing bool
 }
 
-func (w *writer) commit(ctx context.Context, records [][]byte, now func() time.Time) error {
+func (w *writer) commit(ctx context.Context, records []string, now func() time.Time) error {
 	var e extension
-	err := w.db.Write(ctx, func(tx *sql.Tx) (err error) {
+	err := w.db.Write(ctx, func(tx store.Tx) (err error) {
 		if e, err = w.moveHead(ctx, tx, records, now); err != nil {
 			return err
 		}
@@ -55,7 +54,7 @@ type extension struct {
 // the transaction ends. The head is read only if it is not where this writer
 // left it. Either way the clock is read after the record before was committed,
 // so times follow the order of records.
-func (w *writer) moveHead(ctx context.Context, tx *sql.Tx, records [][]byte, now func() time.Time) (extension, error) {
+func (w *writer) moveHead(ctx context.Context, tx store.Tx, records []string, now func() time.Time) (extension, error) {
 	const move = `UPDATE audit_head SET seq = $1, link = $2`
 	if w.last.link != nil {
 		e := w.extend(w.last, records, now())
@@ -76,7 +75,7 @@ func (w *writer) moveHead(ctx context.Context, tx *sql.Tx, records [][]byte, now
 	return e, err
 }
 
-func (w *writer) extend(from position, records [][]byte, at time.Time) extension {
+func (w *writer) extend(from position, records []string, at time.Time) extension {
 	e := extension{from: from, to: from, rows: make([]row, len(records))}
 	for i, record := range records {
 		e.to.seq++
@@ -98,11 +97,11 @@ func (w *writer) reportChange(err error) {
 	w.failing = err != nil
 }
 
-func (w *writer) insert(ctx context.Context, tx *sql.Tx, rows []row) error {
+func (w *writer) insert(ctx context.Context, tx store.Tx, rows []row) error {
 	for chunk := range slices.Chunk(rows, rowsPerInsert) {
 		args := append(make([]any, 0, 2+3*len(chunk)), chunk[0].micros, w.signer.keyID)
 		for _, r := range chunk {
-			args = append(args, r.seq, string(r.record), r.tag)
+			args = append(args, r.seq, r.record, r.tag)
 		}
 		if _, err := tx.ExecContext(ctx, inserts()[len(chunk)-1], args...); err != nil {
 			return err

@@ -2,7 +2,7 @@ package operator
 
 import (
 	"bytes"
-	"database/sql"
+	"context"
 	"encoding/json"
 	"errors"
 	"log/slog"
@@ -109,8 +109,8 @@ func (o *office) approved() string {
 
 func (o *office) execute(statement string) {
 	o.t.Helper()
-	o.check(o.DB.Write(o.t.Context(), func(tx *sql.Tx) error {
-		_, err := tx.Exec(statement)
+	o.check(o.DB.Write(o.t.Context(), func(tx store.Tx) error {
+		_, err := tx.ExecContext(context.Background(), statement)
 		return err
 	}))
 }

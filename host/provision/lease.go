@@ -3,7 +3,6 @@ package provision
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/target"
 	"example.com/scrim/host/state"
+	"example.com/scrim/host/store"
 )
 
 var (
@@ -47,7 +47,7 @@ func (s *Service) Renew(ctx context.Context, by access.Caller, id string) (contr
 	if err != nil {
 		return contract.Lease{}, err
 	}
-	r, err := s.change(id, func(_ context.Context, _ *sql.Tx, r *record) error {
+	r, err := s.change(id, func(_ context.Context, _ store.Tx, r *record) error {
 		if r.State != contract.Ready {
 			return ErrNotReady
 		}

@@ -16,6 +16,7 @@ import (
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/target"
 	"example.com/scrim/host/secret"
+	"example.com/scrim/host/store"
 	"example.com/scrim/internal/dbtest"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/internal/statetest"
@@ -23,7 +24,7 @@ import (
 
 func (r replica) stored(query string) (answer string) {
 	r.t.Helper()
-	want(r.t, r.c.DB.Read(r.t.Context(), func(tx *sql.Tx) error { return tx.QueryRow(query).Scan(&answer) }), nil)
+	want(r.t, r.c.DB.Read(r.t.Context(), func(tx store.Tx) error { return tx.QueryRowContext(r.t.Context(), query).Scan(&answer) }), nil)
 	return answer
 }
 

@@ -3,7 +3,6 @@ package provision
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"fmt"
 
 	"example.com/scrim/host/access"
@@ -43,7 +42,7 @@ func (s *Service) Requests(ctx context.Context, by access.Caller, scope Scope, s
 		}
 	}
 	var records []*record
-	err := s.c.DB.Read(ctx, func(tx *sql.Tx) (err error) {
+	err := s.c.DB.Read(ctx, func(tx store.Tx) (err error) {
 		records, err = store.Collect(ctx, tx, s.scan, `SELECT `+recordColumns+` FROM test_requests WHERE `+condition+` ORDER BY id DESC LIMIT $1`, args...)
 		return err
 	})

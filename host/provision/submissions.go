@@ -2,7 +2,6 @@ package provision
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"example.com/scrim/host/approval"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/profile"
+	"example.com/scrim/host/store"
 )
 
 // submitted is what a profile's approver agrees to.
@@ -32,7 +32,7 @@ func (s *Service) Submit(ctx context.Context, by access.Caller, text []byte) (co
 		return contract.Submission{}, err
 	}
 	unfit := s.check(by.Tenant, p)
-	err = s.inTurn(ctx, by.Tenant, func(tx *sql.Tx) error {
+	err = s.inTurn(ctx, by.Tenant, func(tx store.Tx) error {
 		switch earlier, err := s.findSubmission(ctx, tx, by.Tenant, p.Ref()); {
 		case errors.Is(err, ErrUnknown):
 		case err != nil:
@@ -67,7 +67,7 @@ func (s *Service) Submit(ctx context.Context, by access.Caller, text []byte) (co
 // Submissions returns every version of the tenant's profiles, without their texts.
 func (s *Service) Submissions(ctx context.Context, by access.Caller) ([]contract.Submission, error) {
 	all := []contract.Submission{}
-	err := s.c.DB.Read(ctx, func(tx *sql.Tx) error {
+	err := s.c.DB.Read(ctx, func(tx store.Tx) error {
 		refs, err := versions(ctx, tx, by.Tenant, `ORDER BY name, version`)
 		if err != nil {
 			return err
@@ -87,7 +87,7 @@ func (s *Service) Submissions(ctx context.Context, by access.Caller) ([]contract
 // Submission returns one version, with its text and what it changes.
 func (s *Service) Submission(ctx context.Context, by access.Caller, ref contract.ProfileRef) (shown contract.Submission, err error) {
 	var this, last submission
-	err = s.c.DB.Read(ctx, func(tx *sql.Tx) error {
+	err = s.c.DB.Read(ctx, func(tx store.Tx) error {
 		if this, err = s.findSubmission(ctx, tx, by.Tenant, ref); err != nil {
 			return err
 		}
@@ -122,7 +122,7 @@ func (s *Service) ApproveProfile(ctx context.Context, by access.Caller, ref cont
 	if err != nil {
 		return contract.Submission{}, err
 	}
-	err = s.inTurn(ctx, by.Tenant, func(tx *sql.Tx) error {
+	err = s.inTurn(ctx, by.Tenant, func(tx store.Tx) error {
 		if r, err = s.submissions.Within(tx).Enact(ctx, by, r.ID, reason); err != nil {
 			return err
 		}

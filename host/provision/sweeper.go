@@ -3,7 +3,6 @@ package provision
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"slices"
 	"time"
@@ -12,6 +11,7 @@ import (
 
 	"example.com/scrim/host/ledger"
 	"example.com/scrim/host/provision/target"
+	"example.com/scrim/host/store"
 )
 
 const (
@@ -67,7 +67,7 @@ func (s *Service) sweep(ctx context.Context, chores *errgroup.Group) (time.Durat
 		}
 	}
 	var next int64
-	err = cmp.Or(err, s.c.DB.Read(ctx, func(tx *sql.Tx) error {
+	err = cmp.Or(err, s.c.DB.Read(ctx, func(tx store.Tx) error {
 		return tx.QueryRowContext(ctx, `SELECT coalesce(min(due_at), $1) FROM test_requests`, never.UnixMilli()).Scan(&next)
 	}))
 	return min(time.UnixMilli(next).Sub(s.now()), s.pace.idle), err
@@ -82,7 +82,7 @@ func (s *Service) tend(ctx context.Context, id string) {
 
 // claim returns a request whose chores are now this replica's to do, or nil. It deletes one that is past its retention.
 func (s *Service) claim(id string) (claimed *record, err error) {
-	_, err = s.change(id, func(ctx context.Context, tx *sql.Tx, r *record) error {
+	_, err = s.change(id, func(ctx context.Context, tx store.Tx, r *record) error {
 		switch now := s.now(); {
 		case r.hasChores():
 			if !r.Retry.After(now) {

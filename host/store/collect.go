@@ -2,14 +2,13 @@ package store
 
 import (
 	"context"
-	"database/sql"
 )
 
 // Row is one row of a result.
 type Row interface{ Scan(into ...any) error }
 
 // Collect returns what scan makes of each of a query's rows.
-func Collect[T any](ctx context.Context, tx *sql.Tx, scan func(Row) (T, error), query string, args ...any) ([]T, error) {
+func Collect[T any](ctx context.Context, tx Tx, scan func(Row) (T, error), query string, args ...any) ([]T, error) {
 	rows, err := tx.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"embed"
 	"errors"
 	"fmt"
@@ -38,7 +37,7 @@ func scripts() []string {
 	return paths
 }
 
-func (db *DB) version(ctx context.Context, tx *sql.Tx) (version int, err error) {
+func (db *DB) version(ctx context.Context, tx Tx) (version int, err error) {
 	if found, err := db.hasSchema(ctx, tx); err != nil || !found {
 		return 0, err
 	}
@@ -47,7 +46,7 @@ func (db *DB) version(ctx context.Context, tx *sql.Tx) (version int, err error) 
 }
 
 func (db *DB) checkVersion(ctx context.Context) error {
-	return db.Read(ctx, func(tx *sql.Tx) error {
+	return db.Read(ctx, func(tx Tx) error {
 		switch version, err := db.version(ctx, tx); {
 		case err != nil:
 			return err
@@ -67,7 +66,7 @@ func (db *DB) migrate(ctx context.Context) error {
 		return err
 	}
 	writers, _ := db.pools()
-	return db.within(ctx, migrationLimit, writers, func(tx *sql.Tx) error {
+	return db.within(ctx, migrationLimit, writers, func(tx Tx) error {
 		if err := db.lockSchema(ctx, tx); err != nil {
 			return err
 		}

@@ -50,7 +50,7 @@ func openPostgres(c *config.Config) (*postgres, error) {
 
 func (p *postgres) pools() (writers, readers *sql.DB) { return p.writers, p.readers }
 
-func (p *postgres) transact(ctx context.Context, pool *sql.DB, work func(*sql.Tx) error) error {
+func (p *postgres) transact(ctx context.Context, pool *sql.DB, work func(Tx) error) error {
 	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return err
@@ -75,16 +75,24 @@ func (p *postgres) transact(ctx context.Context, pool *sql.DB, work func(*sql.Tx
 	if pool == p.readers {
 		options = &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}
 	}
-	return runTransaction(ctx, conn, options, work)
+	tx, err := conn.BeginTx(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // does nothing after a commit
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
 }
 
-func (*postgres) lockSchema(ctx context.Context, tx *sql.Tx) error {
+func (*postgres) lockSchema(ctx context.Context, tx Tx) error {
 	const scrim = 0x736372696d
 	_, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, int64(scrim))
 	return err
 }
 
-func (*postgres) hasSchema(ctx context.Context, tx *sql.Tx) (found bool, err error) {
+func (*postgres) hasSchema(ctx context.Context, tx Tx) (found bool, err error) {
 	err = tx.QueryRowContext(ctx,
 		`SELECT count(*) > 0 FROM pg_tables WHERE tablename = 'scrim_schema' AND schemaname = ANY (current_schemas(false))`).Scan(&found)
 	return found, err

@@ -53,8 +53,8 @@ func openSQLite(c *config.Config, create bool) (*sqlite, error) {
 		synchronous, s.flusher = flushLater, &flusher{path: s.path + "-wal"}
 	}
 	// secure_delete overwrites erased mappings; journal_size_limit gives back the space of a swollen log.
-	s.writers = s.pool(1, "immediate", "PRAGMA secure_delete = on; PRAGMA journal_size_limit = 16777216; PRAGMA fullfsync = on; "+synchronous)
-	s.readers = s.pool(sqliteReaders, "deferred", "PRAGMA query_only = on")
+	s.writers = s.pool(1, "BEGIN IMMEDIATE", "PRAGMA secure_delete = on; PRAGMA journal_size_limit = 16777216; PRAGMA fullfsync = on; "+synchronous)
+	s.readers = s.pool(sqliteReaders, "BEGIN", "PRAGMA query_only = on")
 	return s, nil
 }
 
@@ -79,16 +79,16 @@ func createPrivate(path string) (fs.FileInfo, error) {
 }
 
 func openMemory() *sqlite {
-	pool := sql.OpenDB(connector{uri: ":memory:", setUp: func(conn *sqlite3.Conn) error { return conn.Exec("PRAGMA foreign_keys = on") }})
+	pool := sql.OpenDB(connector{uri: ":memory:", opening: "BEGIN", setUp: func(conn *sqlite3.Conn) error { return conn.Exec("PRAGMA foreign_keys = on") }})
 	pool.SetMaxOpenConns(1) // each connection would have a database of its own
 	return &sqlite{writers: pool, readers: pool}
 }
 
-func (s *sqlite) pool(size int, lock, settings string) *sql.DB {
+func (s *sqlite) pool(size int, opening, settings string) *sql.DB {
 	// modeof gives the log the database's permissions.
-	query := "mode=rw&_txlock=" + lock + "&modeof=" + strings.ReplaceAll(url.QueryEscape(s.path), "+", "%20")
+	query := "mode=rw&modeof=" + strings.ReplaceAll(url.QueryEscape(s.path), "+", "%20")
 	uri := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(s.path), RawQuery: query}
-	pool := sql.OpenDB(connector{uri: uri.String(), flushes: s.flusher == nil, setUp: func(conn *sqlite3.Conn) error {
+	pool := sql.OpenDB(connector{uri: uri.String(), opening: opening, flushes: s.flusher == nil, setUp: func(conn *sqlite3.Conn) error {
 		if err := errors.Join(conn.BusyTimeout(TimeLimit), useLog(conn)); err != nil {
 			return err
 		}
@@ -115,23 +115,23 @@ func useLog(conn *sqlite3.Conn) error {
 
 func (s *sqlite) pools() (writers, readers *sql.DB) { return s.writers, s.readers }
 
-func (s *sqlite) transact(ctx context.Context, pool *sql.DB, work func(*sql.Tx) error) error {
+func (s *sqlite) transact(ctx context.Context, pool *sql.DB, work func(Tx) error) error {
 	// An open connection would go on writing to a file that nobody can find.
 	if s.file != nil {
 		if found, err := os.Stat(s.path); err != nil || !os.SameFile(found, s.file) {
 			return errMoved
 		}
 	}
-	if err := runTransaction(ctx, pool, nil, work); err != nil || s.flusher == nil || pool != s.writers {
+	if err := transactSQLite(ctx, pool, work); err != nil || s.flusher == nil || pool != s.writers {
 		return err
 	}
 	return s.flusher.schedule()
 }
 
 // lockSchema has nothing to do, since a writer has the whole database.
-func (*sqlite) lockSchema(context.Context, *sql.Tx) error { return nil }
+func (*sqlite) lockSchema(context.Context, Tx) error { return nil }
 
-func (*sqlite) hasSchema(ctx context.Context, tx *sql.Tx) (found bool, err error) {
+func (*sqlite) hasSchema(ctx context.Context, tx Tx) (found bool, err error) {
 	err = tx.QueryRowContext(ctx, `SELECT count(*) > 0 FROM sqlite_schema WHERE name = 'scrim_schema'`).Scan(&found)
 	return found, err
 }

@@ -18,6 +18,8 @@ const maxPrepared = 128
 type connector struct {
 	uri   string
 	setUp func(*sqlite3.Conn) error
+	// opening is the statement that begins a transaction.
+	opening string
 	// flushes says that each commit is flushed, unless it is written ahead.
 	flushes bool
 }
@@ -29,7 +31,7 @@ func (c connector) Connect(context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn := &sqliteConn{driverConn: opened.(driverConn), idle: map[string]*statement{}, flushes: c.flushes}
+	conn := &sqliteConn{driverConn: opened.(driverConn), idle: map[string]*statement{}, opening: c.opening, flushes: c.flushes}
 	if err := c.setUp(conn.Raw()); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
@@ -53,7 +55,8 @@ type (
 type sqliteConn struct {
 	driverConn
 	// idle has the statements that are prepared and not in use, by their text.
-	idle map[string]*statement
+	idle    map[string]*statement
+	opening string
 	// ahead says that a connection which flushes is for now set not to.
 	flushes, ahead bool
 }
@@ -67,6 +70,10 @@ type statement struct {
 var parameter = regexp.MustCompile(`\$(\d+)`)
 
 func (c *sqliteConn) PrepareContext(ctx context.Context, text string) (driver.Stmt, error) {
+	return c.prepare(ctx, text)
+}
+
+func (c *sqliteConn) prepare(ctx context.Context, text string) (*statement, error) {
 	if s, found := c.idle[text]; found {
 		delete(c.idle, text)
 		return s, nil
@@ -78,21 +85,6 @@ func (c *sqliteConn) PrepareContext(ctx context.Context, text string) (driver.St
 	return &statement{prepared.(driverStatement), c, text}, nil
 }
 
-// BeginTx first sets whether the commit will be flushed, which a transaction cannot change.
-func (c *sqliteConn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
-	if ahead := ctx.Value(aheadKey{}) != nil; c.flushes && ahead != c.ahead {
-		setting := flushEach
-		if ahead {
-			setting = flushLater
-		}
-		if err := c.Raw().Exec(setting); err != nil {
-			return nil, driver.ErrBadConn // its setting is now unknown
-		}
-		c.ahead = ahead
-	}
-	return c.driverConn.BeginTx(ctx, options)
-}
-
 // Close keeps the statement for its next use.
 func (s *statement) Close() error {
 	if s.conn.idle[s.text] != nil || len(s.conn.idle) == maxPrepared {
@@ -101,10 +93,6 @@ func (s *statement) Close() error {
 	s.conn.idle[s.text] = s
 	return nil
 }
-
-// ResetSession tells database/sql that the connection outlives a cancelled
-// transaction. A database in memory would otherwise be lost with it.
-func (*sqliteConn) ResetSession(context.Context) error { return nil }
 
 func (c *sqliteConn) Close() (err error) {
 	for _, s := range c.idle {

@@ -2,7 +2,6 @@ package store_test
 
 import (
 	"bytes"
-	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
@@ -80,7 +79,7 @@ func TestAWriteIsFlushedAfterOneThatWasNot(t *testing.T) {
 	for sync, want := range map[string][]int{"disk": {later, atOnce, later, atOnce}, "os": {later, later, later, later}} {
 		db := statetest.Open(t, statetest.Config(t, "audit: {sync: "+sync+"}"))
 		var got []int
-		note := func(tx *sql.Tx) error {
+		note := func(tx store.Tx) error {
 			got = append(got, 0)
 			return tx.QueryRowContext(t.Context(), `PRAGMA synchronous`).Scan(&got[len(got)-1])
 		}

@@ -27,16 +27,23 @@ type DB struct {
 	writeFailed atomic.Bool
 }
 
+// Tx is a transaction. Its statements take the context that it was begun with.
+type Tx interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
 // engine is what differs between the databases.
 type engine interface {
 	// pools returns the connections that write, and those that read.
 	pools() (writers, readers *sql.DB)
 	// transact runs work in a transaction, and gives up when ctx ends.
-	transact(ctx context.Context, pool *sql.DB, work func(*sql.Tx) error) error
+	transact(ctx context.Context, pool *sql.DB, work func(Tx) error) error
 	// lockSchema keeps other processes from migrating until the transaction ends.
-	lockSchema(ctx context.Context, tx *sql.Tx) error
+	lockSchema(ctx context.Context, tx Tx) error
 	// hasSchema reports whether Scrim has made its tables.
-	hasSchema(ctx context.Context, tx *sql.Tx) (bool, error)
+	hasSchema(ctx context.Context, tx Tx) (bool, error)
 	// translate adapts a migration's column types.
 	translate(script string) string
 	close() error
@@ -83,7 +90,7 @@ func Memory(ctx context.Context) (*DB, error) {
 // Write runs work in a transaction, and commits unless it fails. An error of
 // work's own is returned as it is; the database's is reduced to its cause.
 // Work must start no other transaction.
-func (db *DB) Write(ctx context.Context, work func(*sql.Tx) error) error {
+func (db *DB) Write(ctx context.Context, work func(Tx) error) error {
 	writers, _ := db.pools()
 	err := db.within(ctx, db.limit, writers, work)
 	db.writeFailed.Store(err != nil)
@@ -92,15 +99,21 @@ func (db *DB) Write(ctx context.Context, work func(*sql.Tx) error) error {
 
 // WriteAhead is Write for work on which nothing outside depends until a later
 // Write has succeeded. That one flushes both, since they share SQLite's log.
-func (db *DB) WriteAhead(ctx context.Context, work func(*sql.Tx) error) error {
+func (db *DB) WriteAhead(ctx context.Context, work func(Tx) error) error {
 	return db.Write(context.WithValue(ctx, aheadKey{}, true), work)
+}
+
+// Writers is how many transactions can write at once.
+func (db *DB) Writers() int {
+	writers, _ := db.pools()
+	return writers.Stats().MaxOpenConnections
 }
 
 // aheadKey marks the context of a transaction that need not be flushed.
 type aheadKey struct{}
 
 // Read is Write for work that changes nothing. It sees one moment's data throughout.
-func (db *DB) Read(ctx context.Context, work func(*sql.Tx) error) error {
+func (db *DB) Read(ctx context.Context, work func(Tx) error) error {
 	_, readers := db.pools()
 	return db.within(ctx, db.limit, readers, work)
 }
@@ -111,7 +124,7 @@ func (db *DB) Ping(ctx context.Context) error {
 	if err := db.checkVersion(ctx); err != nil || !db.writeFailed.Load() {
 		return err
 	}
-	return db.Write(ctx, func(tx *sql.Tx) error {
+	return db.Write(ctx, func(tx Tx) error {
 		// SQLite skips an update that changes nothing.
 		_, err := tx.ExecContext(ctx, `UPDATE scrim_schema SET version = version + 1; UPDATE scrim_schema SET version = version - 1`)
 		return err
@@ -121,7 +134,7 @@ func (db *DB) Ping(ctx context.Context) error {
 // Close flushes what is written, and lets go of the database.
 func (db *DB) Close() error { return explain(db.close()) }
 
-func (db *DB) within(ctx context.Context, limit time.Duration, pool *sql.DB, work func(*sql.Tx) error) error {
+func (db *DB) within(ctx context.Context, limit time.Duration, pool *sql.DB, work func(Tx) error) error {
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	switch err := db.transact(limited, pool, work); {
@@ -134,21 +147,4 @@ func (db *DB) within(ctx context.Context, limit time.Duration, pool *sql.DB, wor
 	default:
 		return explain(err)
 	}
-}
-
-// beginner is a pool or one of its connections.
-type beginner interface {
-	BeginTx(context.Context, *sql.TxOptions) (*sql.Tx, error)
-}
-
-func runTransaction(ctx context.Context, on beginner, options *sql.TxOptions, work func(*sql.Tx) error) error {
-	tx, err := on.BeginTx(ctx, options)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	if err := work(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
 }

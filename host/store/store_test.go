@@ -2,7 +2,6 @@ package store_test
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
@@ -23,8 +22,8 @@ func wantError(t *testing.T, err error, text string) {
 	}
 }
 
-func exec(statement string) func(*sql.Tx) error {
-	return func(tx *sql.Tx) error {
+func exec(statement string) func(store.Tx) error {
+	return func(tx store.Tx) error {
 		_, err := tx.ExecContext(context.Background(), statement)
 		return err
 	}
@@ -32,7 +31,7 @@ func exec(statement string) func(*sql.Tx) error {
 
 func number(t *testing.T, db *store.DB, query string, args ...any) (n int) {
 	t.Helper()
-	if err := db.Read(t.Context(), func(tx *sql.Tx) error { return tx.QueryRowContext(t.Context(), query, args...).Scan(&n) }); err != nil {
+	if err := db.Read(t.Context(), func(tx store.Tx) error { return tx.QueryRowContext(t.Context(), query, args...).Scan(&n) }); err != nil {
 		t.Fatal(err)
 	}
 	return n
@@ -85,7 +84,7 @@ func TestTransactionsBehaveAlike(t *testing.T) {
 			}
 		}
 		own := errors.New("changed its mind")
-		if err := db.Write(t.Context(), func(tx *sql.Tx) error { return errors.Join(exec(advance)(tx), own) }); !errors.Is(err, own) {
+		if err := db.Write(t.Context(), func(tx store.Tx) error { return errors.Join(exec(advance)(tx), own) }); !errors.Is(err, own) {
 			t.Errorf("got %v, want the work's own error", err)
 		}
 		wantError(t, db.Read(t.Context(), exec(advance)), "read-only")
@@ -102,10 +101,9 @@ func TestMemoryOutlivesACancelledTransaction(t *testing.T) {
 	}
 	defer db.Close()
 	ctx, cancel := context.WithCancel(t.Context())
-	err = db.Write(ctx, func(tx *sql.Tx) error {
-		cancel()
-		scrimtest.Eventually(t, "the rollback", func() bool { return errors.Is(exec(advance)(tx), sql.ErrTxDone) })
-		return nil
+	err = db.Write(ctx, func(tx store.Tx) error {
+		defer cancel()
+		return exec(advance)(tx)
 	})
 	if !errors.Is(err, context.Canceled) || number(t, db, `SELECT seq FROM audit_head`) != 0 {
 		t.Errorf("got %v, or the write was kept", err)
@@ -118,7 +116,7 @@ func TestALockThatIsNeverReleasedTimesOut(t *testing.T) {
 		c := statetest.Config(t, settings)
 		holder, waiter := statetest.Open(t, c), statetest.Open(t, c)
 		waiter.SetLimit(100 * time.Millisecond)
-		err := holder.Write(t.Context(), func(tx *sql.Tx) error {
+		err := holder.Write(t.Context(), func(tx store.Tx) error {
 			return errors.Join(exec(advance)(tx), waiter.Write(t.Context(), exec(advance)))
 		})
 		if !errors.Is(err, store.ErrTimedOut) {
@@ -136,7 +134,7 @@ func TestPostgresThatHangsOrIsLostAndComesBack(t *testing.T) {
 		scrimtest.Eventually(t, "a write", func() bool { return db.Write(t.Context(), exec(advance)) == nil })
 	}
 	db.SetLimit(200 * time.Millisecond)
-	err := db.Write(t.Context(), func(tx *sql.Tx) error {
+	err := db.Write(t.Context(), func(tx store.Tx) error {
 		link.Hang()
 		return exec(advance)(tx)
 	})
@@ -180,7 +178,7 @@ func TestSyncDecidesWhetherACommitIsFlushed(t *testing.T) {
 		for choice, want := range want {
 			db := statetest.Open(t, statetest.Config(t, settings+"audit: {sync: "+choice+"}"))
 			var got string
-			err := db.Write(t.Context(), func(tx *sql.Tx) error { return tx.QueryRowContext(t.Context(), query).Scan(&got) })
+			err := db.Write(t.Context(), func(tx store.Tx) error { return tx.QueryRowContext(t.Context(), query).Scan(&got) })
 			if err := errors.Join(err, db.Close()); err != nil || got != want {
 				t.Errorf("sync: %s gives %q and error %v, want %q", choice, got, err, want)
 			}

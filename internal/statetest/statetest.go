@@ -3,7 +3,6 @@
 package statetest
 
 import (
-	"database/sql"
 	"os"
 	"path/filepath"
 	"testing"
@@ -62,7 +61,7 @@ func Open(tb testing.TB, c *config.Config) *store.DB {
 // Exec runs statements in one transaction.
 func Exec(tb testing.TB, db *store.DB, statements string) {
 	tb.Helper()
-	err := db.Write(tb.Context(), func(tx *sql.Tx) error {
+	err := db.Write(tb.Context(), func(tx store.Tx) error {
 		_, err := tx.ExecContext(tb.Context(), statements)
 		return err
 	})

@@ -1,0 +1,50 @@
+package casebook
+
+import (
+	"context"
+	"strconv"
+	"sync/atomic"
+	"testing"
+
+	"example.com/scrim/host/store"
+)
+
+func TestARefusedChangeUndoesItselfAlone(t *testing.T) {
+	for _, database := range databases {
+		t.Run(database, func(t *testing.T) {
+			b := replica(t, newState(t))
+			c := open(t, b, alice)
+			spend := func(item string, outcome error) func(context.Context, store.Tx) error {
+				return func(ctx context.Context, tx store.Tx) error {
+					_, err := c.insertNew(ctx, tx, "case_spending (case_id, item)", [][]any{{item}})
+					check(t, err)
+					return outcome
+				}
+			}
+			first, last := &change{caseID: c.id, do: spend("a", nil)}, &change{caseID: c.id, do: spend("b", nil)}
+			refused, elsewhere := &change{caseID: c.id, do: spend("c", ErrBudget)}, &change{caseID: c.id + 1, do: spend("d", nil)}
+			check(t, b.commit(t.Context(), []*change{first, elsewhere, refused, last}))
+			check(t, first.outcome)
+			check(t, last.outcome)
+			wantError(t, refused.outcome, ErrBudget)
+			wantError(t, elsewhere.outcome, ErrClosed)
+			if kept := count(t, b, "case_spending"); kept != 2 {
+				t.Errorf("%d items were kept, want 2", kept)
+			}
+		})
+	}
+}
+
+func BenchmarkNewSubjects(b *testing.B) {
+	c := open(b, replica(b, newState(b)), alice)
+	var next atomic.Int64
+	b.SetParallelism(8)
+	b.ResetTimer()
+	b.RunParallel(func(pb *testing.PB) {
+		for pb.Next() {
+			n := int(next.Add(1))
+			check(b, c.Spend(b.Context(), b.N, strconv.Itoa(n)))
+			check(b, c.Remember(b.Context(), customer(n)))
+		}
+	})
+}
