@@ -2,9 +2,8 @@ package mcpserver
 
 import (
 	"context"
-	"encoding/json"
-	"mime"
 	"net/http"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
@@ -33,10 +32,10 @@ func (s *Server) AnswerPost(ctx context.Context, caller access.Caller, header ht
 }
 
 func parsePost(header http.Header, body []byte) (message, *refusal) {
-	switch mediaType, _, _ := mime.ParseMediaType(header.Get("Content-Type")); {
+	switch mediaType, _, _ := strings.Cut(header.Get("Content-Type"), ";"); {
 	case len(body) > MaxMessageBytes:
 		return message{}, tooLong
-	case mediaType != "application/json":
+	case !strings.EqualFold(strings.TrimSpace(mediaType), "application/json"):
 		return message{}, wrongMediaType
 	}
 	request, refused := parseMessage(withoutByteOrderMark(body))
@@ -46,24 +45,12 @@ func parsePost(header http.Header, body []byte) (message, *refusal) {
 	return request, request.checkHeaders(header)
 }
 
-// mirrored is the part of a request's params that HTTP headers repeat, for proxies to route by.
-type mirrored struct {
-	Name string `json:"name"`
-	URI  string `json:"uri"`
-	Meta struct {
-		Version string `json:"io.modelcontextprotocol/protocolVersion"`
-	} `json:"_meta"`
-}
-
+// mirrored returns what HTTP headers repeat of a request's params, for proxies to route by.
 func (m message) mirrored() (version, name string) {
-	var request struct {
-		Params mirrored `json:"params"`
-	}
-	_ = json.Unmarshal(m.text, &request) // what has the wrong type stays empty, and matches no header
 	if m.method == mcp.MethodResourcesRead {
-		return request.Params.Meta.Version, request.Params.URI
+		return m.version, m.uri
 	}
-	return request.Params.Meta.Version, request.Params.Name
+	return m.version, m.name
 }
 
 // checkHeaders holds a message to what its protocol version asks of HTTP.

@@ -67,7 +67,7 @@ func TestPosts(t *testing.T) {
 		"no Mcp-Name":         {calling, call("echo"), 400, refused("1", headerMismatch), "INVALID_HEADERS"},
 		"other Mcp-Name":      {calling + "Mcp-Name: fail", call("echo"), 400, refused("1", headerMismatch), "INVALID_HEADERS"},
 		"two Mcp-Names":       {calling + "Mcp-Name: echo\nMcp-Name: fail", call("echo"), 400, refused("1", headerMismatch), "INVALID_HEADERS"},
-		"two names":           {calling + "Mcp-Name: echo", call(`fail","Name":"echo`), 400, refused("1", invalidRequest), "INVALID_REQUEST"},
+		"two names":           {calling + "Mcp-Name: echo", call(`echo","Name":"fail`), 400, refused("1", invalidRequest), "INVALID_REQUEST"},
 		"panic":               {calling + "Mcp-Name: panic", call("panic"), 200, refused("1", internalError), "INTERNAL"},
 	} {
 		status, reply, audited := post(t, test.headers, test.body)

@@ -30,6 +30,10 @@ var framings = map[string]struct{ line, want string }{
 	"null id":          {pingWithID(`null`), refused("null", invalidID)},
 	"object id":        {pingWithID(`{"a":1}`), refused("null", invalidID)},
 	"long id":          {pingWithID(`"` + strings.Repeat("a", maxIDBytes) + `"`), refused("null", invalidID)},
+	"id's case":        {`{"jsonrpc":"2.0","ID":1,"method":"ping"}`, refused("1", invalidRequest)},
+	"two arguments":    {request("tools/call", `{"name":"fail","arguments":{},"arguments":{}}`), refused("1", invalidRequest)},
+	"two params":       {request("tools/call", `{"arguments":{}},"params":{"name":"fail"}`), refused("1", invalidRequest)},
+	"too deep":         {strings.Repeat("[", 100_000), refused("null", notJSON)},
 	"notification":     {`{"jsonrpc":"2.0","method":"notifications/initialized"}`, ""},
 	"call without id":  {`{"jsonrpc":"2.0","method":"tools/call","params":{"name":"panic"}}`, ""},
 	"idle cancel":      {cancel(`"ping"`), ""},
@@ -61,6 +65,17 @@ func TestLineLimit(t *testing.T) {
 func TestIDsComeBackAsSent(t *testing.T) {
 	for _, id := range []string{`0`, `-1`, `1.50`, `9007199254740993`, `123456789012345678901234567890`, `""`, `"1"`, `"<\u00e9>"`} {
 		wantThenPong(t, pingWithID(id), strings.Replace(pong, `"ping"`, id, 1))
+	}
+}
+
+func TestArgumentsAreFoundHoweverTheMessageIsSpelt(t *testing.T) {
+	for _, arguments := range []string{`{ "a" : "}\"" }`, `[]`, `"\\"`, `-1e999`, `true`, `null`} {
+		const spelt = ` { "params" : { "x" : {"arguments":1} , "\u0061rguments" :	$ , "name":"echo" } , "id" : 7 , "method":"tools\/call" } `
+		m, refused := parseMessage([]byte(strings.Replace(spelt, "$", arguments, 1)))
+		if refused != nil || string(m.id) != "7" || string(m.arguments.in(m.text)) != arguments ||
+			string(m.withoutArguments()) != strings.Replace(spelt, "$", "null", 1) {
+			t.Errorf("%s: got %+v, refused as %v", arguments, m, refused)
+		}
 	}
 }
 

@@ -5,15 +5,17 @@ import (
 	"strconv"
 
 	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/tidwall/gjson"
 )
 
 // envelopeBytes is room for what a reply holds beside its id and content.
 const envelopeBytes = 256
 
-// toolStyle is what servers' tool results differ in.
+// toolStyle is what a server adds to a tool's result.
 type toolStyle struct {
 	preface       string // of the text
 	statesSuccess bool   // with "isError":false
+	correlation   string // in _meta, unless it is empty
 }
 
 func resultReply(id json.RawMessage, result any, style toolStyle) []byte {
@@ -30,19 +32,35 @@ func toolReply(id json.RawMessage, result *mcp.CallToolResult, style toolStyle) 
 	content := result.RawStructuredContent
 	line := openReply(id, len(content)*9/4) // two copies, one with its quotes escaped
 	line = append(line, `"result":{"content":[{"type":"text","text":`...)
-	line = appendJSON(line, style.preface+string(content))
+	line = gjson.AppendJSONString(line, style.preface+string(content))
 	line = append(line, `}],"structuredContent":`...)
 	line = append(line, content...)
 	if result.IsError || style.statesSuccess {
 		line = strconv.AppendBool(append(line, `,"isError":`...), result.IsError)
 	}
 	if result.ResultType != "" {
-		line = appendJSON(append(line, `,"resultType":`...), result.ResultType)
+		line = gjson.AppendJSONString(append(line, `,"resultType":`...), string(result.ResultType))
 	}
-	if result.Meta != nil {
-		line = appendJSON(append(line, `,"_meta":`...), result.Meta.AdditionalFields)
+	return closeReply(append(appendMeta(line, result.Meta, style.correlation), '}'))
+}
+
+// appendMeta adds a _meta with mcp-go's fields and the id of the call's audit record, if there are any.
+func appendMeta(line []byte, meta *mcp.Meta, correlation string) []byte {
+	before := `,"_meta":{`
+	if meta != nil {
+		for name, value := range meta.AdditionalFields {
+			line = gjson.AppendJSONString(append(line, before...), name)
+			line, before = appendJSON(append(line, ':'), value), ","
+		}
 	}
-	return closeReply(append(line, '}'))
+	if correlation != "" {
+		line = append(append(line, before...), `"scrim/correlationId":`...)
+		line, before = gjson.AppendJSONString(line, correlation), ","
+	}
+	if before == "," {
+		line = append(line, '}')
+	}
+	return line
 }
 
 func openReply(id json.RawMessage, room int) []byte {

@@ -58,7 +58,16 @@ func describe(tool gateway.Tool) mcp.Tool {
 	}
 }
 
-type callerKey struct{}
+// toolCall is what passes between a transport and a tool's handler, around mcp-go.
+type toolCall struct {
+	caller      access.Caller
+	arguments   []byte // as sent
+	correlation string // names the call's audit record
+}
+
+type toolCallKey struct{}
+
+func toolCallOf(ctx context.Context) *toolCall { return ctx.Value(toolCallKey{}).(*toolCall) }
 
 // answer returns the reply to a request, as one line, and the refusal if it is one. Every transport calls it.
 func (s *Server) answer(ctx context.Context, caller access.Caller, request message) ([]byte, *refusal) {
@@ -72,26 +81,28 @@ func (s *Server) answer(ctx context.Context, caller access.Caller, request messa
 // refuse audits a request that no tool answered, and returns its reply. That
 // is fixed text, so it may leave even if the audit fails.
 func (s *Server) refuse(ctx context.Context, caller access.Caller, id json.RawMessage, r *refusal) []byte {
-	_ = s.gateway.Malformed(ctx, caller, r.decision) // the gateway logs its own failure
+	_ = s.gateway.Malformed(ctx, caller, r.decision) // the trail logs its own failure
 	return r.reply(id)
 }
 
 func (s *Server) handle(ctx context.Context, caller access.Caller, request message) (reply []byte, refused *refusal) {
 	defer refusePanic(s.log, &refused)
-	result, refused := dispatch(context.WithValue(ctx, callerKey{}, caller), s.protocol, request)
+	call := &toolCall{caller: caller}
+	result, refused := dispatch(ctx, s.protocol, request, call)
 	if refused != nil {
 		return nil, refused
 	}
-	return resultReply(request.id, s.withInstructions(ctx, caller, result), toolStyle{}), nil
+	return resultReply(request.id, s.withInstructions(ctx, caller, result), toolStyle{correlation: call.correlation}), nil
 }
 
 // dispatch returns mcp-go's result for a request.
-func dispatch(ctx context.Context, protocol *server.MCPServer, request message) (any, *refusal) {
+func dispatch(ctx context.Context, protocol *server.MCPServer, request message, call *toolCall) (any, *refusal) {
 	if request.method == mcp.MethodSubscriptionsListen {
 		// Nothing is ever pushed, and mcp-go would report a missing session instead.
 		return nil, unknownMethod
 	}
-	switch response := protocol.HandleMessage(ctx, request.text).(type) {
+	call.arguments = request.arguments.in(request.text)
+	switch response := protocol.HandleMessage(context.WithValue(ctx, toolCallKey{}, call), request.withoutArguments()).(type) {
 	case mcp.JSONRPCResponse:
 		return response.Result, nil
 	case mcp.JSONRPCError:
@@ -122,17 +133,9 @@ func (s *Server) withInstructions(ctx context.Context, caller access.Caller, res
 	return result
 }
 
-// correlationKey names, in a result's _meta, the audit record of its call.
-const correlationKey = "scrim/correlationId"
-
-// callTool passes the arguments on as they were sent: mcp-go's decoded copy
-// rounds numbers and hides repeated names.
 func (s *Server) callTool(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	caller := ctx.Value(callerKey{}).(access.Caller)
-	reply := s.gateway.Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
-	result := &mcp.CallToolResult{RawStructuredContent: reply.JSON, IsError: reply.IsError}
-	if reply.Correlation != "" {
-		result.Meta = &mcp.Meta{AdditionalFields: map[string]any{correlationKey: reply.Correlation}}
-	}
-	return result, nil
+	call := toolCallOf(ctx)
+	reply := s.gateway.Call(ctx, call.caller, request.Params.Name, call.arguments)
+	call.correlation = reply.Correlation
+	return &mcp.CallToolResult{RawStructuredContent: reply.JSON, IsError: reply.IsError}, nil
 }

@@ -119,7 +119,7 @@ func TestErrorsRepeatOnlyTheID(t *testing.T) {
 		"tool":        {scrimtest.ToolCall(1, canary, `{}`), `{"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"Unknown tool."}}` + "\n"},
 		"method":      {request(canary, `{}`), refused("1", unknownMethod)},
 		"panic":       {scrimtest.ToolCall(1, "panic", `{"a":`+canary+`}`), refused("1", internalError)},
-		"huge number": {scrimtest.ToolCall(1, "echo", `{"a":`+canary+`e999}`), refused("1", invalidRequest)},
+		"huge number": {request("tools/call", `{"name":"echo","_meta":{"a":`+canary+`e999}}`), refused("1", invalidRequest)},
 		"deep":        {scrimtest.ToolCall(1, "echo", strings.Repeat("[", 20000)+canary+strings.Repeat("]", 20000)), refused("null", notJSON)},
 		"name's type": {request("tools/call", `{"name":`+canary+`}`), refused("1", invalidRequest)},
 		"two names":   {request("tools/call", `{"name":"echo","name":"`+canary+`"}`), refused("1", invalidRequest)},

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"golang.org/x/sync/semaphore"
@@ -75,9 +77,12 @@ func serveStream(ctx context.Context, replies responder, in io.Reader, out io.Wr
 
 var errDrained = errors.New("all input is answered")
 
-// connection is one client's stream. One goroutine at a time reads. When it
-// meets a tool call it passes the reading on and runs the call itself, so a call
-// never waits for a thread to wake.
+// longestUnread is how long a running call can keep the next message, such as its cancellation, from being read.
+const longestUnread = 2 * time.Millisecond
+
+// connection is one client's stream. One goroutine at a time reads, and runs the
+// tool call that it meets. It is relieved of the reading only if more input is
+// there or the call lasts, so a quick call by itself wakes no other thread.
 type connection struct {
 	replies responder
 	stop    context.CancelCauseFunc
@@ -85,6 +90,9 @@ type connection struct {
 	in    *bufio.Reader
 	turn  chan struct{} // passes the reading to the spare goroutine
 	spare sync.Mutex    // held by the spare goroutine, kept for its grown stack
+
+	unrelieved atomic.Pointer[call] // what the reader is running, while nobody reads
+	reliefDue  atomic.Bool
 
 	backlog   *backlog
 	running   *semaphore.Weighted
@@ -101,15 +109,39 @@ func (c *connection) serve(ctx context.Context) {
 			c.finish(ctx, err)
 			return
 		}
-		select {
-		case c.turn <- struct{}{}:
-		default:
-			go c.serve(ctx)
+		moreInput := c.in.Buffered() > 0
+		c.unrelieved.Store(next)
+		if moreInput {
+			c.relieve(ctx)
+		} else {
+			c.relieveSoon(ctx)
 		}
 		c.run(ctx, next)
-		if !c.awaitTurn(ctx) {
+		if stillReader := c.unrelieved.CompareAndSwap(next, nil); !stillReader && !c.awaitTurn(ctx) {
 			return
 		}
+	}
+}
+
+// relieve passes the reading on, if the reader is running a call.
+func (c *connection) relieve(ctx context.Context) {
+	if c.unrelieved.Swap(nil) == nil {
+		return
+	}
+	select {
+	case c.turn <- struct{}{}:
+	default:
+		go c.serve(ctx)
+	}
+}
+
+// relieveSoon lets successive calls share a timer, since setting one wakes a thread too.
+func (c *connection) relieveSoon(ctx context.Context) {
+	if c.reliefDue.CompareAndSwap(false, true) {
+		time.AfterFunc(longestUnread, func() {
+			c.reliefDue.Store(false)
+			c.relieve(ctx)
+		})
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/iotest"
 	"testing/synctest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -40,6 +41,7 @@ func connect(ctx context.Context, s *Server) *client {
 // send returns when the server has done all that it can with the lines.
 func (c *client) send(lines ...string) {
 	go io.WriteString(c.in, strings.Join(lines, "\n")+"\n") //nolint:errcheck // a lost line shows as a missing reply
+	time.Sleep(longestUnread)
 	synctest.Wait()
 }
 
@@ -94,6 +96,20 @@ func TestSlowCallHoldsUpNoOther(t *testing.T) {
 		}
 		close(g.release)
 		c.close(t, emptyResult(1), emptyResult(2))
+	})
+}
+
+func TestLoneCallCanBeOvertakenAndCancelled(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, s := newFake()
+		c := connect(t.Context(), s)
+		c.send(wait(1))
+		c.send(scrimtest.ToolCall(2, "echo", `{}`))
+		c.send(wait(3))
+		g.want(t, 2, 0)
+		c.send(cancel(`3`), cancel(`1`))
+		g.want(t, 0, 2)
+		c.close(t, emptyResult(2))
 	})
 }
 

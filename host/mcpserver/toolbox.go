@@ -8,6 +8,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+	"github.com/tidwall/gjson"
 )
 
 // Toolbox is a fixed set of tools for one client, with no gateway behind them.
@@ -31,17 +32,17 @@ type Tool struct {
 func (t Toolbox) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	protocol := server.NewMCPServer(t.Name, t.Version, server.WithToolCapabilities(false), server.WithInstructions(t.Instructions))
 	for _, tool := range t.Tools {
-		protocol.AddTool(tool.Tool, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			content, isError := tool.Call(ctx, request.Params.RawArguments)
+		protocol.AddTool(tool.Tool, func(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			content, isError := tool.Call(ctx, toolCallOf(ctx).arguments)
 			return &mcp.CallToolResult{RawStructuredContent: content, IsError: isError}, nil
 		})
 	}
-	return serveStream(ctx, inTurn{protocol, toolStyle{t.Preface, true}, t.Log}, in, out)
+	return serveStream(ctx, inTurn{protocol, toolStyle{preface: t.Preface, statesSuccess: true}, t.Log}, in, out)
 }
 
 // ResultBytes returns a bound on the length of the result that carries content, which it does twice.
 func ResultBytes(preface string, content []byte) int {
-	return envelopeBytes + len(content) + len(appendJSON(nil, preface+string(content)))
+	return envelopeBytes + len(content) + len(gjson.AppendJSONString(nil, preface+string(content)))
 }
 
 // inTurn answers for a Toolbox.
@@ -65,7 +66,7 @@ func (t inTurn) answer(ctx context.Context, request message) []byte {
 
 func (t inTurn) handle(ctx context.Context, request message) (reply []byte, refused *refusal) {
 	defer refusePanic(t.log, &refused)
-	result, refused := dispatch(ctx, t.protocol, request)
+	result, refused := dispatch(ctx, t.protocol, request, new(toolCall))
 	if refused != nil {
 		return nil, refused
 	}
