@@ -189,3 +189,21 @@ func TestAClosedCaseIsRefused(t *testing.T) {
 	}
 	h.want(h.customer(agent("reader"), subject), "CASE_CLOSED")
 }
+
+func TestAnOutageOfTheStoreDoesNotFloodTheLog(t *testing.T) {
+	h := open(t, extra(t, neverAsked(t)))
+	h.db.Close()
+	logged := func() int {
+		for range 20 {
+			h.want(h.customer(agent("reader", "lookup"), "1"), "AUDIT_UNAVAILABLE")
+		}
+		return strings.Count(h.log.String(), "refused")
+	}
+	if h.trail.err = errors.New("down"); logged() != 0 {
+		t.Errorf("the trail logs its own outage, but the gateway logged %s", &h.log)
+	}
+	h.trail.err = nil
+	if lines := logged(); lines == 0 || lines == 20 {
+		t.Errorf("20 refusals gave %d lines", lines)
+	}
+}

@@ -23,6 +23,8 @@ type call struct {
 	needs  access.Capability
 	inCase *casebook.Case
 	record ledger.Record
+	// caseFailure is for the log.
+	caseFailure error
 	// previewing is set where an operator stands in for an agent, and paced where an earlier call paid for this one's rate.
 	previewing, paced bool
 }
@@ -55,7 +57,7 @@ func (g *Gateway) conduct(c *call, work func(*call) *refusal) (correlation strin
 	start, caller := time.Now(), c.caller
 	c.generation, c.config = g.enter(), &g.config
 	c.record = ledger.Record{Principal: caller.Principal, Tenant: caller.Tenant, Purpose: caller.Purpose, Case: caller.Case, Decision: ledger.Allowed}
-	defer func() { g.observe(&c.record, time.Since(start)) }()
+	defer g.finish(c, start)
 
 	refused := c.attempt(work, start)
 	if refused != nil {
@@ -71,11 +73,20 @@ func (g *Gateway) conduct(c *call, work func(*call) *refusal) (correlation strin
 	c.record.Correlation = ledger.NewCorrelation()
 	// A caller who hangs up has still called.
 	if err := g.config.Trail.Append(context.WithoutCancel(c.ctx), c.record); err != nil {
-		g.unaudited.Do(func() { g.config.Log.Error("calls are refused because they cannot be audited", "cause", err) })
-		c.record.Decision = errNotAudited.Code
+		// The trail logs its own outage, which is then the casebook's too.
+		c.record.Decision, c.caseFailure = errNotAudited.Code, nil
 		return "", errNotAudited
 	}
 	return c.record.Correlation, refused
+}
+
+func (g *Gateway) finish(c *call, start time.Time) {
+	if c.caseFailure != nil {
+		g.caseLog.Do(func() {
+			g.config.Log.Error("a call was refused because its case could not be used", "cause", c.caseFailure)
+		})
+	}
+	g.observe(&c.record, time.Since(start))
 }
 
 func (c *call) attempt(work func(*call) *refusal, now time.Time) (refused *refusal) {
@@ -141,7 +152,7 @@ func (c *call) caseRefusal(err error) *refusal {
 	case c.ctx.Err() != nil:
 		return errCancelled
 	}
-	c.config.Log.Error("a call was refused because its case could not be used", "cause", err)
+	c.caseFailure = err
 	if errors.Is(err, casebook.ErrCollision) || errors.Is(err, casebook.ErrKeyMissing) {
 		return errInternal
 	}

@@ -40,13 +40,13 @@ type Gateway struct {
 	config  Config
 	current atomic.Pointer[generation]
 	observe func(*ledger.Record, time.Duration)
-	// unaudited keeps an outage of the trail from flooding the log.
-	unaudited rate.Sometimes
+	// caseLog keeps an outage of the casebook from flooding the log.
+	caseLog rate.Sometimes
 }
 
 // New makes a Gateway.
 func New(config Config, setup Setup) *Gateway {
-	g := &Gateway{config: config, unaudited: rate.Sometimes{Interval: time.Second}, observe: func(*ledger.Record, time.Duration) {}}
+	g := &Gateway{config: config, caseLog: rate.Sometimes{Interval: time.Second}, observe: func(*ledger.Record, time.Duration) {}}
 	g.current.Store(newGeneration(setup))
 	return g
 }

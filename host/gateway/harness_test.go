@@ -88,6 +88,7 @@ func (t *trail) Count(decision, _, _ string) { t.counted = append(t.counted, dec
 type harness struct {
 	*gateway.Gateway
 	t     *testing.T
+	db    *store.DB
 	cases *casebook.Book
 	trail trail
 	log   bytes.Buffer
@@ -109,7 +110,7 @@ func openSetup(t *testing.T, setup gateway.Setup) *harness {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h := &harness{t: t}
+	h := &harness{t: t, db: db}
 	log := slog.New(slog.NewTextHandler(&h.log, nil))
 	h.cases = casebook.New(db, keys, config.Cases{}, log)
 	t.Cleanup(func() { h.cases.Close(); db.Close() })
