@@ -47,6 +47,7 @@ lint-rust:
 	$(CLIPPY) examples/plugins/rust/Cargo.toml --target wasm32-unknown-unknown -- -D warnings
 
 bench: build
+	@test -d bin/peer/node_modules/@toolbox-sdk || echo "To compare Scrim with MCP Toolbox, first run: npm install --prefix bin/peer @toolbox-sdk/server-linux-x64@1.12.0"
 	cd bench && go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 2s -timeout 30m ./...
 
 clean:
