@@ -4,7 +4,7 @@ GUEST := GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -trimpath -buildvc
 HOST := -trimpath -ldflags='-s -w'
 PLATFORMS := $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 
-.PHONY: build install dist demo demo-test-data test eval lint lint-rust bench clean FORCE
+.PHONY: build install dist demo demo-test-data test eval lint lint-rust bench soak clean FORCE
 
 build: bin/scrim
 
@@ -49,6 +49,9 @@ lint-rust:
 bench: build
 	@test -d bin/peer/node_modules/@toolbox-sdk || echo "To compare Scrim with MCP Toolbox, first run: npm install --prefix bin/peer @toolbox-sdk/server-linux-x64@1.12.0"
 	cd bench && go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 2s -timeout 30m ./...
+
+soak: build
+	cd bench && go test -count=1 -v -timeout 0 ./soak $(if $(FOR),-for $(FOR))
 
 clean:
 	rm -rf bin $(WASM)

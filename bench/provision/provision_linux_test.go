@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
 
-	"example.com/scrim/host/bridge"
+	"example.com/scrim/bench/internal/rig"
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/internal/scrimtest"
@@ -77,13 +76,13 @@ func BenchmarkRetail(b *testing.B) {
 func source(b *testing.B, customers, invoicesEach int) (folder string) {
 	b.Helper()
 	folder = b.TempDir()
-	must(b, os.CopyFS(folder, os.DirFS("testdata")))
+	rig.Must(b, os.CopyFS(folder, os.DirFS("testdata")))
 	script, err := os.ReadFile("testdata/shop.sql")
-	must(b, err)
+	rig.Must(b, err)
 	db, err := sqlite3.Open(filepath.Join(folder, "shop.sqlite"))
-	must(b, err)
+	rig.Must(b, err)
 	wanted := fmt.Sprintf("CREATE TEMP TABLE wanted AS SELECT %d AS customers, %d AS invoices;", customers, invoicesEach)
-	must(b, errors.Join(db.Exec(wanted+string(script)), db.Close()))
+	rig.Must(b, errors.Join(db.Exec(wanted+string(script)), db.Close()))
 	return folder
 }
 
@@ -92,28 +91,23 @@ func source(b *testing.B, customers, invoicesEach int) (folder string) {
 func measure(b *testing.B, folder, profile string, count int) *sqlite3.Conn {
 	b.Helper()
 	server := scrimtest.Serve(b, filepath.Join(folder, "scrim.yaml"))
-	manifest := contract.Manifest{Profile: approve(b, server, profile), Scenarios: []contract.Scenario{{Code: "EVERYDAY", Count: count}}}
-	developer := connect(b, server, "--subject", "dev", "--role", "developer")
+	manifest := contract.Manifest{Profile: rig.Approve(b, server, profile), Scenarios: []contract.Scenario{{Code: "EVERYDAY", Count: count}}}
+	developer := rig.TestData(b, server, "--subject", "dev", "--role", "developer")
 
 	var (
 		request contract.Request
 		err     error
 	)
-	before := cpuTime(b, server)
+	before := rig.CPUTime(b, server.Process)
 	for b.Loop() {
-		request, _, err = developer.Request(b.Context(), manifest, fmt.Sprint("bench-", time.Now().UnixNano()))
-		for err == nil && request.State == contract.Provisioning {
-			time.Sleep(20 * time.Millisecond)
-			request, err = developer.Get(b.Context(), request.ID)
-		}
-		if err != nil || request.State != contract.Ready {
-			b.Fatalf("got %+v, error %v\n%s", request, err, server.Log())
+		if request, err = rig.Build(b.Context(), developer, manifest, fmt.Sprint("bench-", time.Now().UnixNano())); err != nil {
+			b.Fatalf("%v\n%s", err, server.Log())
 		}
 	}
-	spent, peak := cpuTime(b, server)-before, scrimtest.MemoryMiB(b, server.Process, "VmHWM")
+	spent, peak := rig.CPUTime(b, server.Process)-before, scrimtest.MemoryMiB(b, server.Process, "VmHWM")
 
 	evidence, err := developer.Evidence(b.Context(), request.ID)
-	must(b, err)
+	rig.Must(b, err)
 	var rows float64
 	for _, table := range evidence.Certificate.Tables {
 		rows += float64(table.Rows)
@@ -125,47 +119,16 @@ func measure(b *testing.B, folder, profile string, count int) *sqlite3.Conn {
 	return download(b, developer, request.ID, folder)
 }
 
-func connect(b *testing.B, server *scrimtest.Server, tokenFlags ...string) client.Client {
-	b.Helper()
-	link, err := bridge.NewClientWith(server.URL, bridge.Fixed(server.Token(tokenFlags...)))
-	must(b, err)
-	return client.New(link)
-}
-
-func approve(b *testing.B, server *scrimtest.Server, profile string) contract.ProfileRef {
-	b.Helper()
-	submission, err := connect(b, server, "--operator", "--subject", "author", "--role", "steward").Submit(b.Context(), []byte(profile))
-	must(b, err)
-	approver := connect(b, server, "--operator", "--subject", "approver", "--role", "steward")
-	_, err = approver.ApproveProfile(b.Context(), submission.ProfileRef, submission.Checksum, "A benchmark")
-	must(b, err)
-	_, err = approver.SetAutomation(b.Context(), true)
-	must(b, err)
-	return submission.ProfileRef
-}
-
 func download(b *testing.B, owner client.Client, id, folder string) *sqlite3.Conn {
 	b.Helper()
 	file, err := os.Create(filepath.Join(folder, "built.sqlite"))
-	must(b, err)
-	must(b, errors.Join(owner.Download(b.Context(), id, file), file.Close()))
+	rig.Must(b, err)
+	rig.Must(b, errors.Join(owner.Download(b.Context(), id, file), file.Close()))
 	db, err := sqlite3.Open(file.Name())
-	must(b, err)
+	rig.Must(b, err)
 	b.Cleanup(func() { db.Close() })
-	must(b, db.Exec("ATTACH "+sqlite3.Quote(filepath.Join(folder, "shop.sqlite"))+" AS raw"))
+	rig.Must(b, db.Exec("ATTACH "+sqlite3.Quote(filepath.Join(folder, "shop.sqlite"))+" AS raw"))
 	return db
-}
-
-// cpuTime is the server's user and system time, which other work on the machine changes less than it does the rate.
-func cpuTime(b *testing.B, server *scrimtest.Server) time.Duration {
-	b.Helper()
-	const userField, tick = 13, 10 * time.Millisecond
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", server.Process.Pid))
-	must(b, err)
-	var user, system time.Duration
-	_, err = fmt.Sscan(strings.Join(strings.Fields(string(stat))[userField:], " "), &user, &system)
-	must(b, err)
-	return (user + system) * tick
 }
 
 func expectMasked(b *testing.B, db *sqlite3.Conn, customers int) {
@@ -178,16 +141,9 @@ func expectMasked(b *testing.B, db *sqlite3.Conn, customers int) {
 func expect(b *testing.B, db *sqlite3.Conn, want int, query string) {
 	b.Helper()
 	statement, _, err := db.Prepare(query)
-	must(b, err)
+	rig.Must(b, err)
 	defer statement.Close()
 	if !statement.Step() || statement.ColumnInt(0) != want {
 		b.Fatalf("got %d, want %d, error %v: %s", statement.ColumnInt(0), want, statement.Err(), query)
-	}
-}
-
-func must(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
 	}
 }

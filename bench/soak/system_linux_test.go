@@ -1,0 +1,92 @@
+package soak_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"example.com/scrim/bench/internal/rig"
+	"example.com/scrim/internal/dbtest"
+	"example.com/scrim/internal/guests"
+	"example.com/scrim/internal/scrimtest"
+)
+
+// A CUSTOMER's sources all work. Each other entity type has one source, with the fault that it is named after.
+const configuration = `
+mode: development
+tools: [find_subjects]
+server: {metrics: "127.0.0.1:0"}
+test_data:
+  automatic_approval: true
+  targets: {local: {sqlite: databases}}
+policy:
+  purposes: [support]
+  roles:
+    analyst: [GET_ENTITY_CONTEXT, FIND_SUBJECTS, LOOKUP_BY_ID]
+    developer: {capabilities: [REQUEST_TEST_DATA], purpose: support}
+    steward: [SUBMIT_TEST_PROFILE, APPROVE_TEST_PROFILE, APPROVE_TEST_DATA, MANAGE_TEST_DATA, VIEW_SOURCES, READ_AUDIT]
+sources:
+  crm:
+    entity: CUSTOMER
+    plugin: sql
+    searches: {everyone: {id: id}}
+    grants:
+      sql:
+        dsn: %[1]q
+        fetch: SELECT :id::text AS id, 'Margaret Okonedo' AS name
+        searches: {everyone: "SELECT generate_series(1, 50) AS id"}
+    fields: {id: id, name: person_name}
+  export: {entity: CUSTOMER, plugin: file, grants: {files: [export.csv]}, settings: {key: id}, fields: {id: id, plan: public}}
+  billing:
+    entity: CUSTOMER
+    plugin: rest
+    grants: &api {http: {origin: %[2]q, paths: ["/well/{id}", "/hung/{id}", "/failing/{id}", "/flapping/{id}"]}}
+    settings: {fetch: "/well/{id}"}
+    fields: &status {status: public}
+  hung: {entity: HUNG, plugin: rest, timeout: 300ms, breaker: &shut {failures: 1000000}, grants: *api, settings: {fetch: "/hung/{id}"}, fields: *status}
+  stuck: {entity: STUCK, plugin: sql, timeout: 300ms, breaker: *shut, grants: {sql: {dsn: %[1]q, fetch: "SELECT :id::text AS status FROM pg_sleep(60)"}}, fields: *status}
+  failing: {entity: FAILING, plugin: rest, breaker: *shut, grants: *api, settings: {fetch: "/failing/{id}"}, fields: *status}
+  flapping: {entity: FLAPPING, plugin: rest, breaker: {failures: 2, cooldown: 300ms}, grants: *api, settings: {fetch: "/flapping/{id}"}, fields: *status}
+  trapping: {entity: TRAPPING, plugin: ./unruly.wasm, breaker: *shut, settings: {do: panic}, fields: *status}
+  looping: {entity: LOOPING, plugin: ./unruly.wasm, timeout: 30ms, breaker: *shut, settings: {do: loop}, fields: *status}
+`
+
+const profile = `
+name: soak
+version: 1
+roles: [developer]
+target: local
+envelope: {max_total_records: 10000, max_ttl: 1h, max_live_requests: 10, max_requests_per_hour: 10000}
+synthetic: {generator: retail, seed: 7}
+scenarios: [{scenario_code: EVERYDAY, max_count: 100}]
+`
+
+func serve(t *testing.T) *load {
+	t.Helper()
+	folder := t.TempDir()
+	rig.Write(t, folder, "unruly.wasm", guests.Unruly(t))
+	rig.Write(t, folder, "export.csv", []byte("id,plan\n7,GOLD\n"))
+	api := httptest.NewServer(new(upstream))
+	t.Cleanup(api.Close)
+	file := rig.Write(t, folder, "scrim.yaml", fmt.Appendf(nil, configuration, dbtest.Postgres(t, ""), api.URL))
+	return newLoad(t, scrimtest.ServeConsole(t, file), file)
+}
+
+// upstream is an API whose paths say how it behaves.
+type upstream struct{ flaps atomic.Int64 }
+
+func (u *upstream) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch behaviour := strings.Split(r.URL.Path, "/")[1]; {
+	case behaviour == "hung":
+		<-r.Context().Done()
+	case behaviour == "failing":
+		http.Error(w, "out of order", http.StatusInternalServerError)
+	case behaviour == "flapping" && u.flaps.Add(1)/10%2 == 1:
+		panic(http.ErrAbortHandler) // breaks the connection
+	default:
+		fmt.Fprint(w, `{"status":"OPEN"}`)
+	}
+}
