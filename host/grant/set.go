@@ -7,6 +7,7 @@ import (
 	"io"
 	"time"
 
+	"example.com/scrim/host/deadline"
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/sdk/abi"
@@ -74,10 +75,10 @@ type session struct {
 var errNoSuchGrant = fmt.Errorf("%w: the plugin used a kind of grant that its source lacks", fault.NotGranted)
 
 func (s *session) Use(ctx context.Context, kind abi.Grant, request []byte) (reply []byte, _ *abi.Failure) {
-	if deadline, ok := ctx.Deadline(); ok && s.call.Partial {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-s.margin))
-		defer cancel()
+	if end, ok := ctx.Deadline(); ok && s.call.Partial {
+		sooner := deadline.At(ctx, end.Add(-s.margin))
+		defer sooner.Release()
+		ctx = sooner
 	}
 	s.failed = errNoSuchGrant
 	if grant := s.set[kind]; grant != nil {

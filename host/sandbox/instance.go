@@ -10,6 +10,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
+	"example.com/scrim/host/deadline"
 	"example.com/scrim/host/meter"
 	"example.com/scrim/host/snapshot"
 	"example.com/scrim/sdk/abi"
@@ -32,13 +33,13 @@ type state struct {
 
 // instance runs one call at a time.
 type instance struct {
-	module  api.Module
-	entry   api.Function
-	memory  *linearMemory
-	globals []api.MutableGlobal
-	fuel    api.MutableGlobal
-	stop    api.MutableGlobal
-	origin  *state
+	module   api.Module
+	entry    api.Function
+	memory   *linearMemory
+	globals  []api.MutableGlobal
+	fuel     api.MutableGlobal
+	origin   *state
+	watchdog watchdog
 	// spoilt says that the guest trapped or was told to stop, and must not run again.
 	spoilt bool
 }
@@ -57,7 +58,8 @@ func (p *program) instantiate(origin *state, memoryLimit int) (*instance, error)
 		return nil, errors.Join(badModule("the module cannot be instantiated"), content.Close())
 	}
 	in.entry = in.module.ExportedFunction(abi.Entry)
-	in.fuel, in.stop = in.global(meter.FuelGlobal), in.global(meter.StopGlobal)
+	stop := in.global(meter.StopGlobal)
+	in.fuel, in.watchdog.stop = in.global(meter.FuelGlobal), func() { stop.Set(1) }
 	in.globals = append(in.globals, in.fuel)
 	for _, name := range p.globals {
 		in.globals = append(in.globals, in.global(name))
@@ -73,12 +75,17 @@ func (in *instance) global(name string) api.MutableGlobal {
 // run calls those of the preamble's functions that the module exports, and then
 // the session's operation, on this goroutine.
 func (in *instance) run(ctx context.Context, s *session, preamble ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(s.Timeout, defaultTimeout))
-	defer cancel()
-	s.ctx, s.memory = ctx, in.memory
-	disarm := context.AfterFunc(ctx, func() { in.stop.Set(1) })
-	status, err := in.enter(context.WithValue(ctx, sessionKey{}, s), s, preamble)
-	in.spoilt = !disarm() || err != nil
+	began := time.Now()
+	limited := deadline.At(ctx, began.Add(cmp.Or(s.Timeout, defaultTimeout)))
+	defer limited.Release()
+	s.ctx, s.memory = limited, in.memory
+	in.watchdog.begin(limited)
+	status, err := in.enter(s, preamble)
+	in.spoilt = in.watchdog.end() || err != nil
+	if !in.spoilt && time.Since(began) > longCall {
+		// A function keeps its native stack, which a deep recursion leaves large.
+		in.entry = in.module.ExportedFunction(abi.Entry)
+	}
 	if s.Usage != nil {
 		s.Usage.Memory = len(in.memory.Bytes())
 	}
@@ -91,7 +98,9 @@ func (in *instance) run(ctx context.Context, s *session, preamble ...string) (st
 	return s.outcome(status)
 }
 
-func (in *instance) enter(ctx context.Context, s *session, preamble []string) (abi.Status, error) {
+func (in *instance) enter(s *session, preamble []string) (abi.Status, error) {
+	// wazero looks for values of its own, which would be a long search in the caller's context.
+	ctx := context.WithValue(context.Background(), sessionKey{}, s)
 	for _, name := range preamble {
 		if function := in.module.ExportedFunction(name); function != nil {
 			if _, err := function.Call(ctx); err != nil {
@@ -101,12 +110,7 @@ func (in *instance) enter(ctx context.Context, s *session, preamble []string) (a
 	}
 	s.pending = s.Request
 	stack := []uint64{uint64(s.Op), uint64(len(s.Request))}
-	began := time.Now()
 	err := in.entry.CallWithStack(ctx, stack)
-	if err == nil && time.Since(began) > longCall {
-		// A function keeps its native stack, which a deep recursion leaves large.
-		in.entry = in.module.ExportedFunction(abi.Entry)
-	}
 	return abi.Status(stack[0]), err
 }
 

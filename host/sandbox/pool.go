@@ -112,11 +112,12 @@ func (p *Pool) Call(ctx context.Context, call Call) (string, error) {
 func (p *Pool) Close() error { return p.close() }
 
 func (p *Pool) admit(ctx context.Context, patience time.Duration) error {
+	if ctx.Err() != nil {
+		return interruption(ctx)
+	}
 	select {
 	case <-p.closing:
 		return errClosed
-	case <-ctx.Done():
-		return interruption(ctx)
 	default:
 	}
 	select {
