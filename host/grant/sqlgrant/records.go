@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 )
@@ -93,11 +94,7 @@ func memberKeys(names []string) ([]string, error) {
 // appendText appends a JSON string, with U+FFFD for each byte that is not UTF-8.
 func appendText(out, text []byte) []byte {
 	text = clip(text)
-	plain := utf8.Valid(text)
-	for _, c := range text {
-		plain = plain && c >= ' ' && c != '"' && c != '\\'
-	}
-	if plain {
+	if !slices.ContainsFunc(text, func(c byte) bool { return c < ' ' || c == '"' || c == '\\' }) && utf8.Valid(text) {
 		return append(append(append(out, '"'), text...), '"')
 	}
 	escaped, _ := json.Marshal(string(text)) // a string always encodes

@@ -106,6 +106,8 @@ type sqliteConn struct {
 	path     string
 	file     os.FileInfo
 	prepared map[string]*sqliteStatement
+	// unlockedAt is the file's stamp while it is read without a lock, and unsuitable one at which it cannot be.
+	unlockedAt, unsuitable stamp
 }
 
 type sqliteStatement struct {
@@ -115,15 +117,24 @@ type sqliteStatement struct {
 	declared []string
 	// verbatim is the running call's.
 	verbatim bool
+	// quick is true of its last run.
+	quick bool
 }
 
 func (c *sqliteConn) prepare(ctx context.Context, st *statement) error {
 	// An open connection would go on reading a file that has been replaced.
-	if info, err := os.Stat(c.path); err != nil || !os.SameFile(info, c.file) {
+	info, err := os.Stat(c.path)
+	if err != nil || !os.SameFile(info, c.file) {
 		return errNoFile
 	}
 	c.db.SetInterrupt(ctx)
-	if c.prepared[st.sql] != nil {
+	if err := c.lockAgain(); err != nil {
+		return err
+	}
+	switch s := c.prepared[st.sql]; {
+	case s != nil && s.quick:
+		return c.unlockIfQuiet(info)
+	case s != nil:
 		return nil
 	}
 	stmt, _, err := c.db.PrepareFlags(st.sql, sqlite3.PREPARE_PERSISTENT)
@@ -148,11 +159,26 @@ func (s *sqliteStatement) describe() (err error) {
 	return err
 }
 
-func (c *sqliteConn) query(ctx context.Context, st *statement, call grant.Call, out *records) (err error) {
-	if err := c.prepare(ctx, st); err != nil {
-		return err
-	}
+func (c *sqliteConn) query(ctx context.Context, st *statement, call grant.Call, out *records) error {
 	s := c.prepared[st.sql]
+	if s == nil || !s.quick || !c.isUnlocked() {
+		if err := c.prepare(ctx, st); err != nil {
+			return err
+		}
+		s = c.prepared[st.sql]
+	}
+	c.db.SetInterrupt(ctx)
+	began := time.Now()
+	err := s.run(st, call, out)
+	s.quick = time.Since(began) < quickTime
+	if c.isUnlocked() && c.hasChanged() {
+		out.reset()
+		return errChanged
+	}
+	return err
+}
+
+func (s *sqliteStatement) run(st *statement, call grant.Call, out *records) (err error) {
 	s.verbatim = call.Verbatim
 	if st.isSearch {
 		err = s.bindArguments(st.arguments(call))
