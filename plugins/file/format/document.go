@@ -31,7 +31,7 @@ func holdsLines(opening []byte, namedSo bool) bool {
 	if len(text) == 0 || text[0] != '{' {
 		return namedSo && (len(text) == 0 || text[0] != '[')
 	}
-	next := afterWhitespace(text, max(valueLength(text), 0))
+	next := afterWhitespace(text, max(new(outline).measure(text), 0))
 	return namedSo || next > 0 && next < len(text) && text[next] == '{'
 }
 
@@ -41,14 +41,16 @@ type document struct {
 	in   *input
 	path []string
 	key  []byte
-	// parse measures a record.
+	// value is the last that was read, and parse reads a record into it.
+	value outline
 	parse func(text []byte, final bool) (int, error)
 }
 
 func newDocument(s Settings, in *input, at *nesting) *document {
-	d := &document{nesting: at, in: in, key: []byte(s.Key), parse: parseValue}
+	d := &document{nesting: at, in: in, key: []byte(s.Key)}
+	d.parse = d.value.parse
 	if s.indexed {
-		d.parse = measureValue
+		d.parse = d.value.parseValid
 	}
 	if s.Records != "" {
 		d.path = strings.Split(s.Records, ".")
@@ -58,9 +60,9 @@ func newDocument(s Settings, in *input, at *nesting) *document {
 
 func (*document) appendJSON(to, text []byte) []byte { return append(to, text...) }
 
-func (*document) finder(field string) (finder, error) {
+func (d *document) finder(field string) (finder, error) {
 	path := []byte(field)
-	return func(text []byte) ([]byte, bool, error) { return memberKey(text, path) }, nil
+	return func() ([]byte, bool, error) { return d.value.key(path) }, nil
 }
 
 func (d *document) next() (record, error) {
@@ -90,7 +92,7 @@ func (d *document) next() (record, error) {
 	case d.InRecords:
 		return d.record()
 	case d.InArray:
-		_, err = d.in.take(parseValue)
+		_, err = d.in.take(d.value.parse)
 		return record{}, err
 	}
 	return record{}, d.member()
@@ -136,7 +138,7 @@ func (d *document) member() error {
 		if text[0] != '"' {
 			return 0, cause(abi.BadSyntax)
 		}
-		return parseValue(text, final)
+		return d.value.parse(text, final)
 	})
 	if err != nil {
 		return err
@@ -167,7 +169,7 @@ func (d *document) enter(mark byte, onPath bool) error {
 		}
 	default:
 		d.AfterItem = true
-		_, err := d.in.take(parseValue)
+		_, err := d.in.take(d.value.parse)
 		return err
 	}
 	d.AfterItem = false
@@ -198,7 +200,7 @@ func (d *document) record() (record, error) {
 			return length, nil
 		}
 		var present bool
-		found.key, present, err = memberKey(text[:length], d.key)
+		found.key, present, err = d.value.key(d.key)
 		d.Keyed, d.Unkeyed = d.Keyed || present, d.Unkeyed || !present
 		return length, err
 	})

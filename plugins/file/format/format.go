@@ -111,7 +111,7 @@ type reader interface {
 }
 
 // finder returns one field of the record that next has just returned, and whether the record has it.
-type finder func(text []byte) (value []byte, present bool, err error)
+type finder func() (value []byte, present bool, err error)
 
 // open returns a reader that starts at the file's beginning, or where at says, and keeps at up to date.
 func (s Settings) open(name string, in *input, at *progress) (reader, error) {

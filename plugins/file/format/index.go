@@ -109,11 +109,12 @@ func (s Settings) AppendRecords(to, note []byte, records [][]byte, id string) ([
 }
 
 func (s Settings) appendObjects(to []byte, records [][]byte, id string) ([]byte, error) {
+	var object outline
 	for _, text := range records {
-		if !json.Valid(text) || text[0] != '{' {
+		if length, err := object.parse(text, true); err != nil || length < len(text) || text[0] != '{' {
 			return nil, errStale
 		}
-		if key, _, err := memberKey(text, []byte(s.Key)); err != nil || string(key) != id {
+		if key, _, err := object.key([]byte(s.Key)); err != nil || string(key) != id {
 			return nil, errStale
 		}
 		to = append(append(to, text...), ',')

@@ -35,19 +35,22 @@ type position struct {
 
 func (p position) after(text []byte) position {
 	p.Offset += int64(len(text))
-	for i, c := range text {
-		if c > '\r' {
-			continue
-		}
-		endsCRLF := i == 0 && p.AfterCR || i > 0 && text[i-1] == '\r'
-		if c == '\r' || c == '\n' && !endsCRLF {
-			p.Breaks++
-		}
+	p.Breaks += occurrences(text, '\n') + occurrences(text, '\r') - bytes.Count(text, []byte("\r\n"))
+	if p.AfterCR && bytes.HasPrefix(text, []byte("\n")) {
+		p.Breaks--
 	}
 	if len(text) > 0 {
 		p.AfterCR = text[len(text)-1] == '\r'
 	}
 	return p
+}
+
+// occurrences is bytes.Count for one byte. In Wasm that is a loop in Go, and several times slower than IndexByte.
+func occurrences(text []byte, c byte) (n int) {
+	for at := bytes.IndexByte(text, c); at >= 0; at = bytes.IndexByte(text, c) {
+		text, n = text[at+1:], n+1
+	}
+	return n
 }
 
 // input is a window on a file, which grows to hold one record.

@@ -100,7 +100,7 @@ func (f *filter) visit(file reader, in *input, found record) (more bool, err err
 		if !passes && f.Met[i] {
 			continue
 		}
-		cell, present, err := f.finders[i](found.text)
+		cell, present, err := f.finders[i]()
 		holds, readable := f.tests[i].holds(cell)
 		if err != nil || !readable {
 			// To pass over it would be to miss a subject without a word.

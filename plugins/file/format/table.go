@@ -157,5 +157,5 @@ func (t *table) finder(field string) (finder, error) {
 	if err != nil || column < 0 {
 		return nil, errNoField(field)
 	}
-	return func([]byte) ([]byte, bool, error) { return bytes.TrimSpace(t.row.cells[column]), true, nil }, nil
+	return func() ([]byte, bool, error) { return bytes.TrimSpace(t.row.cells[column]), true, nil }, nil
 }
