@@ -171,7 +171,8 @@ func relateMiddleNames(short, long []string) relation {
 	return worst
 }
 
-func relateFamilyNames(a, b string) relation {
+// relateWords relates two words of a name. Unless they are equal or one is the other's initial, it asks relate, shorter first.
+func relateWords(a, b string, relate func(short, long string) relation) relation {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
@@ -180,23 +181,22 @@ func relateFamilyNames(a, b string) relation {
 		return formatting
 	case isInitial(a) && strings.HasPrefix(b, a):
 		return abbreviated
-	case distinctFamilyNames(a, b) || !slip(a, b):
-		return different
 	default:
-		return mistyped
+		return relate(a, b)
 	}
 }
 
-func relateGivenNames(a, b string) relation {
-	if len(a) > len(b) {
-		a, b = b, a
+func relateFamilyNames(a, b string) relation { return relateWords(a, b, relateUnlikeFamilyNames) }
+func relateGivenNames(a, b string) relation  { return relateWords(a, b, relateUnlikeGivenNames) }
+
+func relateUnlikeFamilyNames(a, b string) relation {
+	if distinctFamilyNames(a, b) || !slip(a, b) {
+		return different
 	}
-	switch {
-	case a == b:
-		return formatting
-	case isInitial(a) && strings.HasPrefix(b, a):
-		return abbreviated
-	}
+	return mistyped
+}
+
+func relateUnlikeGivenNames(a, b string) relation {
 	x, knownA := givenNames()[a]
 	y, knownB := givenNames()[b]
 	switch {

@@ -19,7 +19,11 @@ type Finding struct {
 }
 
 // Plan is the namespaces of one entity type, in the order of their first mention.
-type Plan struct{ namespaces []*namespace }
+type Plan struct {
+	namespaces []*namespace
+	// contestable leaves out those with one value at most, and no source to lack it.
+	contestable []*namespace
+}
 
 type namespace struct {
 	label string
@@ -56,6 +60,9 @@ func NewPlan(sources []*source.Source, region string) *Plan {
 				n = &namespace{label: fields.Label, how: consistency.Namespace{Region: region}, bySource: make([]*field.Namespace, len(sources))}
 				byLabel[n.label] = n
 				plan.namespaces = append(plan.namespaces, n)
+				if len(sources) > 1 || s.List != nil || fields.Repeats() {
+					plan.contestable = append(plan.contestable, n)
+				}
 			}
 			n.bySource[i] = fields
 			// Identifier hints at nothing, so it wins; Text is the least particular, so it loses.
@@ -69,13 +76,23 @@ func NewPlan(sources []*source.Source, region string) *Plan {
 }
 
 // Compare returns the findings for the answers of the plan's sources.
-func (p *Plan) Compare(answers []source.Answer) []Finding {
-	findings := make([]Finding, 0, len(p.namespaces)+1)
+func (p *Plan) Compare(answers []source.Answer) []Finding { return compare(p.namespaces, answers) }
+
+// Discrepancies is Compare without the findings that all is well.
+func (p *Plan) Discrepancies(answers []source.Answer) []Finding {
+	return slices.DeleteFunc(compare(p.contestable, answers), func(f Finding) bool { return f.Kind == consistency.Consistent })
+}
+
+func compare(namespaces []*namespace, answers []source.Answer) []Finding {
+	if len(namespaces) == 0 {
+		return nil
+	}
 	var (
+		findings = make([]Finding, 0, len(namespaces)+1)
 		holdings = make([]consistency.Holding, 0, len(answers))
 		found    []consistency.Finding
 	)
-	for _, n := range p.namespaces {
+	for _, n := range namespaces {
 		compared, crowded := n.gather(answers, holdings[:0])
 		if len(compared.Holdings) == 0 {
 			continue

@@ -53,7 +53,11 @@ func canonicalEmail(key string) string {
 	if !strings.Contains(key, "@") {
 		key = strings.Replace(key, "%40", "@", 1)
 	}
-	parts := strings.FieldsFunc(key, func(r rune) bool { return strings.ContainsRune(" []{}()", r) })
+	const separators = " []{}()"
+	if !strings.ContainsAny(key, separators) {
+		return key
+	}
+	parts := strings.FieldsFunc(key, func(r rune) bool { return strings.ContainsRune(separators, r) })
 	for i, part := range parts {
 		switch {
 		case i > 0 && part == "at":
@@ -97,12 +101,13 @@ func withoutCallingCode(digits string) string {
 }
 
 func digitsOf(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r < '0' || r > '9' {
-			return -1
+	digits := make([]byte, 0, 32)
+	for i := range len(text) {
+		if c := text[i]; '0' <= c && c <= '9' {
+			digits = append(digits, c)
 		}
-		return r
-	}, text)
+	}
+	return string(digits)
 }
 
 // canonicalName sorts the words, so that "Murphy, Patrick" is "Mr Patrick Murphy".

@@ -29,6 +29,9 @@ func (n *Namespace) Values(root *record.Value) iter.Seq[string] {
 	}
 }
 
+// Repeats reports whether one record can give several values.
+func (n *Namespace) Repeats() bool { return len(n.Pieces[0].path.repeated()) > 0 }
+
 func (n *Namespace) join(item *record.Value, depth int) (value string) {
 	separator := " "
 	if n.Pieces[0].Kind == Address {

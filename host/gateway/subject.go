@@ -23,7 +23,7 @@ func aboutSubject(release releaseFunc) toolFunc {
 			return privacy.Released{}, refused
 		}
 		return c.read(e, given, nil, func(view privacy.View, subject privacy.Subject) privacy.Released {
-			subject.Findings = e.plan.Compare(subject.Answers)
+			subject.Plan = e.plan
 			return release(view, subject)
 		})
 	}

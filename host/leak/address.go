@@ -114,12 +114,14 @@ func (k *Known) fileSpellings(f form, s spelling, first, end int) {
 	k.file(f, s.pieces[:s.n+1]...)
 }
 
+// germanStreet ends a word, as in Hauptstraße.
+var germanStreet = [][]byte{[]byte("strasse"), []byte("str")}
+
 // abbreviations returns the spellings of word[kept:], or nil.
 func abbreviations(word []byte) (kept int, spellings [][]byte) {
 	if spellings = lexicon.AddressSpellings(word); spellings != nil {
 		return 0, spellings
 	}
-	germanStreet := lexicon.StreetSpellings([]byte("strasse"))
 	for _, ending := range germanStreet {
 		if bytes.HasSuffix(word, ending) {
 			return len(word) - len(ending), germanStreet

@@ -58,7 +58,7 @@ func (k *Known) addSecret(text string) {
 	n := t.count()
 	switch {
 	case len(t.letters) < minLetters && len(text) >= minLetters && strings.ContainsFunc(text, isPunctuation):
-		k.symbolic = append(k.symbolic, len(k.values)-1)
+		k.symbolic = append(k.symbolic, k.filing)
 	case t.countDigits(0, n) == 0 && len(t.letters) <= 8:
 		k.filePhrase(0, n, everywhere)
 	case len(t.letters) >= minLetters:

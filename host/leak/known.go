@@ -24,9 +24,21 @@ const (
 	BirthDate
 	Identifier // ignored unless distinctive: 123, ACC-1 and 2024 are not
 	Secret
+
+	classCount
 )
 
 func (c Class) isName() bool { return c == Name || c == NamePart }
+
+type classSet uint16
+
+// set returns c with the class that it is filed with: a name's parts match as names do.
+func (c Class) set() classSet {
+	if c.isName() {
+		return 1<<Name | 1<<NamePart
+	}
+	return 1 << c
+}
 
 // Span is a stretch of text, in byte offsets, that holds the value added with Ref.
 type Span struct{ Start, End, Ref int }
@@ -40,7 +52,14 @@ type Known struct {
 
 	hasPhone, hasDate bool
 
-	text    tokens // of the value being added or the text being scanned
+	waiting classSet // those with values that are not yet filed
+	clues   [classCount]clues
+	clued   int             // how many values the clues cover
+	sifted  int             // how many fields they were sought in
+	filed   [classCount]int // how many values were there when each class was last filed
+	filing  int             // the value being filed
+
+	text    tokens // of the value being filed or the text being scanned
 	units   []unit
 	matches []match
 }
@@ -54,27 +73,49 @@ type value struct {
 // Add makes text known under ref, the caller's handle for it. Where two values
 // match the same stretch, the longer match wins, then the earlier Add.
 func (k *Known) Add(class Class, text string, ref int) {
-	text = fold.Visible(text)
-	k.values = append(k.values, value{class, text, ref})
-	switch class {
-	case Name:
-		k.addSpellings(text, (*Known).addName)
-	case NamePart:
-		k.addNamePart(text, ref)
-	case Organisation:
-		k.addSpellings(text, (*Known).addOrganisation)
-	case Email:
-		k.addEmail(text)
-	case Phone:
-		k.addPhone(text)
-	case Address:
-		k.addSpellings(text, (*Known).addAddress)
-	case BirthDate:
-		k.addBirthDate(text)
-	case Identifier:
-		k.addIdentifier(text)
-	default:
-		k.addSecret(text)
+	k.values = append(k.values, value{class, fold.Visible(text), ref})
+	k.waiting |= class.set()
+}
+
+// fileClasses files the waiting values of some classes, in the order in which they came.
+func (k *Known) fileClasses(some classSet) {
+	for class := range classCount {
+		if some&k.waiting&(1<<class) == 0 {
+			continue
+		}
+		k.waiting &^= class.set()
+		for k.filing = k.filed[class]; k.filing < len(k.values); k.filing++ {
+			if v := k.values[k.filing]; v.class.set() == class.set() {
+				k.fileValue(v)
+			}
+		}
+		k.filed[class] = len(k.values)
+	}
+}
+
+func (k *Known) fileValue(v value) {
+	for text := range v.class.spellings(v.text) {
+		switch v.class {
+		case Name, NamePart:
+			k.addName(text)
+		case Organisation:
+			k.addOrganisation(text)
+		case Email:
+			k.addEmail(text)
+		case Phone:
+			k.addPhone(text)
+		case Address:
+			k.addAddress(text)
+		case BirthDate:
+			k.addBirthDate(text)
+		case Identifier:
+			k.addIdentifier(text)
+		default:
+			k.addSecret(text)
+		}
+	}
+	if v.class == NamePart {
+		k.addFullName(v)
 	}
 }
 
@@ -84,6 +125,7 @@ func (k *Known) InText(text string, spans []Span) []Span {
 	if len(k.values) == 0 {
 		return spans
 	}
+	k.fileClasses(k.waiting)
 	base, done := len(spans), 0
 	for w := k.readWindow(text, 0, 0); ; {
 		next := k.findAll(w)
@@ -106,7 +148,7 @@ func (k *Known) InText(text string, spans []Span) []Span {
 // nothing but a part of one. The caller must then redact all of it: replacing
 // one word of a well-known phrase would give that word away.
 func (k *Known) InPublic(field string) bool {
-	if len(k.values) == 0 {
+	if k.fileFor(field); len(k.index.patterns)+len(k.symbolic) == 0 {
 		return false
 	}
 	for w := k.readWindow(field, 0, 0); ; w = k.nextWindow(field, w, w.end) {
@@ -134,11 +176,15 @@ func (k *Known) Reset() {
 	clear(k.values)
 	k.values, k.symbolic = k.values[:0], k.symbolic[:0]
 	k.hasPhone, k.hasDate = false, false
+	k.waiting, k.clued, k.sifted, k.filed = 0, 0, 0, [classCount]int{}
+	for i := range k.clues {
+		k.clues[i] = clues{starts: k.clues[i].starts[:0]}
+	}
 	k.index.reset()
 }
 
-// file indexes the pieces, joined in order, as a form of the value being added.
+// file indexes the pieces, joined in order, as a form of the value being filed.
 func (k *Known) file(f form, pieces ...piece) {
-	f.class = k.values[len(k.values)-1].class
-	k.index.insert(f, len(k.values)-1, pieces)
+	f.class = k.values[k.filing].class
+	k.index.insert(f, k.filing, pieces)
 }

@@ -22,15 +22,14 @@ type unit struct {
 // is still found as written, and word by word.
 const maxPaired = 12
 
-// addNamePart adds a first or last name, and the full name that it makes with
-// the latest part of the same person.
-func (k *Known) addNamePart(text string, ref int) {
+// addFullName adds the name that a first or last name makes with the part of the same person before it.
+func (k *Known) addFullName(part value) {
 	const maxFieldsBetween = 32
-	k.addSpellings(text, (*Known).addName)
-	latest := len(k.values) - 1
-	for i := latest - 1; i >= max(0, latest-maxFieldsBetween); i-- {
-		if other := k.values[i]; other.class == NamePart && other.ref == ref && !strings.EqualFold(other.text, text) {
-			k.addSpellings(other.text+" "+text, (*Known).addName)
+	for i := k.filing - 1; i >= max(0, k.filing-maxFieldsBetween); i-- {
+		if other := k.values[i]; other.class == NamePart && other.ref == part.ref && !strings.EqualFold(other.text, part.text) {
+			for text := range Name.spellings(other.text + " " + part.text) {
+				k.addName(text)
+			}
 			return
 		}
 	}
@@ -129,7 +128,7 @@ func (k *Known) readUnits() (words int, dropped bool) {
 		case is(word, lexicon.Title) && (!isLast || len(word) <= 3 && first == 0), is(word, lexicon.Suffix) && words > 0:
 			dropped = true
 		case t.countDigits(first, end) == len(word):
-		case is(word, lexicon.Particle) && !isLast && first == 0 && k.values[len(k.values)-1].class == Name && t.isCapitalised(0):
+		case is(word, lexicon.Particle) && !isLast && first == 0 && k.values[k.filing].class == Name && t.isCapitalised(0):
 			// Al Smith and Van Nguyen start with a name, De Luca with a particle.
 			k.units = append(k.units, unit{piece: t.piece(first, end), isWhole: true, usage: grammar})
 			words++

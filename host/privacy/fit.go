@@ -16,38 +16,34 @@ const MaxEntity = 4 << 20
 // they pass MaxEntity, the largest sources give way, so that one cannot crowd
 // out the rest: a list is cut, and a single record fails.
 func (r *releaser) fit() []part {
-	members, sizes := r.records(MaxEntity)
-	if len(r.text) <= MaxEntity {
-		return members
+	if r.records(MaxEntity); len(r.text) <= MaxEntity {
+		return r.parts
 	}
-	share := fairShare(sizes, MaxEntity)
-	for i, size := range sizes {
+	share := fairShare(r.sizes, MaxEntity)
+	for i, size := range r.sizes {
 		if size > share && r.Answers[i].Source.List == nil {
 			r.Answers[i].Fail(fault.OutputTooLarge)
 		}
 	}
 	r.startOver()
-	members, _ = r.records(share)
-	return members
+	r.records(share)
+	return r.parts
 }
 
-func (r *releaser) records(listBudget int) (members []part, sizes []int) {
-	sizes, r.kept = make([]int, len(r.Answers)), make([][]*record.Value, len(r.Answers))
-	for i, answer := range r.Answers {
-		var own []part
-		start := len(r.text)
+func (r *releaser) records(listBudget int) {
+	r.kept = append(r.kept, make([][]*record.Value, len(r.Answers))...)
+	for i := range r.Answers {
+		answer, start := &r.Answers[i], len(r.text)
 		switch list := answer.Source.List; {
 		case answer.Status != source.Answered:
 		case list == nil:
 			r.source = i
-			own, _ = r.object(answer.Source.Fields.Root, field.Leaf{Value: &answer.Records[0], Record: &answer.Records[0]})
+			r.parts, _ = r.object(r.parts, answer.Source.Fields.Root, field.Leaf{Value: &answer.Records[0], Record: &answer.Records[0]})
 		case list.Under == nil:
-			own = r.topList(i, listBudget)
+			r.parts = append(r.parts, r.topList(i, listBudget)...)
 		}
-		members = append(members, own...)
-		sizes[i] = len(r.text) - start
+		r.sizes = append(r.sizes, len(r.text)-start)
 	}
-	return members, sizes
 }
 
 // fairShare returns the largest cap at which the sizes add up to no more than total.

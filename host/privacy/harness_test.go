@@ -57,7 +57,7 @@ func subject(answers ...source.Answer) privacy.Subject {
 		a.Source.Name = fmt.Sprint("s", i)
 		sources = append(sources, a.Source)
 	}
-	return privacy.Subject{Entity: "CUSTOMER", ID: subjectID, Answers: answers, Findings: correlate.NewPlan(sources, "").Compare(answers)}
+	return privacy.Subject{Entity: "CUSTOMER", ID: subjectID, Answers: answers, Plan: correlate.NewPlan(sources, "")}
 }
 
 var (

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // appendComma separates an item from the one before, if there is one.
@@ -28,10 +29,15 @@ func appendCount(dst []byte, key string, count int) []byte {
 }
 
 func appendString(dst []byte, text string) []byte {
+	var bits byte // of all its bytes
 	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+		if c := text[i]; c < ' ' || c == '"' || c == '\\' {
 			return appendEscaped(dst, text)
 		}
+		bits |= text[i]
+	}
+	if bits >= utf8.RuneSelf && (!utf8.ValidString(text) || strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029")) {
+		return appendEscaped(dst, text)
 	}
 	return append(append(append(dst, '"'), text...), '"')
 }

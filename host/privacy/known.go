@@ -11,9 +11,10 @@ import (
 
 // knowledge is the identifying values of one call, from every source.
 type knowledge struct {
-	known leak.Known
+	known *leak.Known
 	// leaves are where the values came from, indexed by their leak references.
 	leaves []field.Leaf
+	asked  record.Value
 	// firstLeaf has the index at which each source's leaves begin, and then their number.
 	firstLeaf []int
 	// blind says that a source which may hold more such values was not heard.
@@ -44,7 +45,8 @@ func (r *releaser) isForeign(ref int) bool {
 var askedID = &field.Field{Rule: field.Rule{Kind: field.ID}}
 
 func (r *releaser) learn() {
-	r.leaves = append(r.leaves, field.Leaf{Field: askedID, Value: &record.Value{Text: r.ID}})
+	r.asked.Text = r.ID
+	r.leaves = append(r.leaves, field.Leaf{Field: askedID, Value: &r.asked})
 	for i := range r.Answers {
 		answer := &r.Answers[i]
 		r.firstLeaf = append(r.firstLeaf, len(r.leaves))
@@ -58,7 +60,7 @@ func (r *releaser) learn() {
 	for _, aboutSubject := range [...]bool{true, false} {
 		for ref, leaf := range r.leaves {
 			if leaf.Person.IsSubject() == aboutSubject {
-				Learn(&r.known, leaf, ref)
+				Learn(r.known, leaf, ref)
 			}
 		}
 	}

@@ -86,7 +86,7 @@ func (r *releaser) row(index int, row *record.Value, below []nested, limit int) 
 	start := len(r.text)
 	r.text = append(r.text, '{')
 	r.source = index
-	r.members(r.Answers[index].Source.Fields.Root, field.Leaf{Value: row, Record: row})
+	r.members(nil, r.Answers[index].Source.Fields.Root, field.Leaf{Value: row, Record: row})
 	for _, n := range below {
 		list := r.Answers[n.source].Source.List
 		key := list.ParentOn.Text(row)

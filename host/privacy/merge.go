@@ -11,13 +11,18 @@ type conflict struct {
 	holders []part
 }
 
-// merge writes one object from several sources' members, in the order of their
-// first appearance. Objects merge member by member, and a null gives way to a value.
+// merge writes one object from several sources' members, of which those with one
+// key are together. Objects merge member by member, and a null gives way to a value.
 func (r *releaser) merge(dst []byte, members []part, conflicts *[]conflict) []byte {
 	dst = append(dst, '{')
-	for _, holders := range byKey(members) {
-		key := holders[0].key
-		if slices.ContainsFunc(holders, r.hasValue) {
+	for len(members) > 0 {
+		key, n := members[0].key, 1
+		for n < len(members) && members[n].key == key {
+			n++
+		}
+		holders := members[:n]
+		members = members[n:]
+		if n > 1 && slices.ContainsFunc(holders, r.hasValue) {
 			holders = slices.DeleteFunc(holders, func(p part) bool { return !r.hasValue(p) })
 		}
 		r.trail = append(r.trail, step{key: key})
@@ -29,7 +34,7 @@ func (r *releaser) merge(dst []byte, members []part, conflicts *[]conflict) []by
 			for _, holder := range holders {
 				nested = append(nested, holder.members...)
 			}
-			dst = r.merge(appendKey(dst, key), nested, conflicts)
+			dst = r.merge(appendKey(dst, key), byKey(nested), conflicts)
 		default:
 			*conflicts = append(*conflicts, conflict{r.trail.path(false), holders})
 		}
@@ -38,7 +43,13 @@ func (r *releaser) merge(dst []byte, members []part, conflicts *[]conflict) []by
 	return append(dst, '}')
 }
 
-func byKey(members []part) [][]part {
+// mayRepeatKey reports whether the members of whole records can share a key. Within one, only two tokens can be equal.
+func mayRepeatKey(members []part) bool {
+	return slices.ContainsFunc(members, func(p part) bool { return p.isData || p.source != members[0].source })
+}
+
+// byKey moves each member up behind the first with its key.
+func byKey(members []part) []part {
 	groups := make([][]part, 0, len(members))
 	at := make(map[string]int, len(members))
 	for i, member := range members {
@@ -49,7 +60,7 @@ func byKey(members []part) [][]part {
 		at[member.key] = len(groups)
 		groups = append(groups, members[i:i+1:i+1])
 	}
-	return groups
+	return slices.Concat(groups...)
 }
 
 func (o *output) of(p part) []byte { return o.text[p.start:p.end] }

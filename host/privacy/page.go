@@ -52,7 +52,7 @@ func Page(view View, subject Subject, index, offset int) Released {
 			answer.Fail(fault.OutputTooLarge)
 		}
 
-		dst := appendMember(r.appendFindings(r.openReply()), "list", list.Path())
+		dst := appendMember(r.appendFindings(r.openReply(), nil), "list", list.Path())
 		dst = append(appendKey(dst, "records"), r.text...)
 		if r.nestedAreIncomplete(answer.Source) {
 			dst = append(appendKey(dst, "nestedListsTruncated"), "true"...)

@@ -9,6 +9,7 @@ import (
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/correlate"
 	"example.com/scrim/host/field"
+	"example.com/scrim/host/leak"
 	"example.com/scrim/host/pseudonym"
 	"example.com/scrim/host/source"
 )
@@ -24,8 +25,9 @@ type Subject struct {
 	Entity, ID string
 	// Answers has one answer for each source of the entity type. One that is
 	// too large for the reply is failed in place.
-	Answers  []source.Answer
-	Findings []correlate.Finding
+	Answers []source.Answer
+	// Plan compares the answers, for Context and Comparison.
+	Plan *correlate.Plan
 	// Trace, if set, is told what the release did.
 	Trace *Trace
 }
@@ -50,7 +52,8 @@ func (t *Trace) count(fate string) {
 			return
 		}
 	}
-	t.Actions = append(t.Actions, Count{fate, 1})
+	const usualFates = 4
+	t.Actions = append(slices.Grow(t.Actions, max(1, usualFates-len(t.Actions))), Count{fate, 1})
 }
 
 // View is how one caller sees records.
@@ -91,7 +94,7 @@ type releaser struct {
 	output
 }
 
-var releasers = sync.Pool{New: func() any { return new(releaser) }}
+var releasers = sync.Pool{New: func() any { return &releaser{knowledge: knowledge{known: new(leak.Known)}} }}
 
 func release(view View, subject Subject, comparing bool, write func(*releaser) []byte) Released {
 	r := releasers.Get().(*releaser)

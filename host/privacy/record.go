@@ -1,6 +1,8 @@
 package privacy
 
 import (
+	"slices"
+
 	"example.com/scrim/host/detect"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/leak"
@@ -18,6 +20,9 @@ type output struct {
 	flags     []flagged
 	spans     []leak.Span
 	detected  []detect.Span
+	// parts are the top-level members of every source, and sizes the bytes that each source took.
+	parts []part
+	sizes []int
 	// kept has the released records of each list source.
 	kept [][]*record.Value
 }
@@ -29,12 +34,15 @@ func (o *output) reset() {
 	if cap(o.text)+cap(o.assembled) > largestKept {
 		*o = output{}
 	}
-	o.text, o.flags, o.kept = o.text[:0], nil, nil
+	clear(o.parts)
+	clear(o.kept)
+	o.text, o.flags, o.parts, o.sizes, o.kept = o.text[:0], nil, o.parts[:0], o.sizes[:0], o.kept[:0]
 }
 
 // part is a released member of an object, by its place in the output's text.
 type part struct {
 	key        string
+	isData     bool
 	source     int
 	start, end int
 	// members are an object's own parts. Nothing inside a list has any, since lists are merged whole.
@@ -47,7 +55,7 @@ func (r *releaser) value(node *field.Node, at field.Leaf) (members []part, writt
 	case node == nil || !node.Visible:
 		return nil, false
 	case at.Value.Type == record.Object:
-		return r.object(node, at)
+		return r.object(nil, node, at)
 	case at.Value.Type == record.List:
 		return nil, r.list(node, at)
 	}
@@ -55,14 +63,15 @@ func (r *releaser) value(node *field.Node, at field.Leaf) (members []part, writt
 	return nil, r.leaf(at)
 }
 
-func (r *releaser) object(node *field.Node, at field.Leaf) (members []part, written bool) {
+// object writes an object, and appends its parts to members.
+func (r *releaser) object(members []part, node *field.Node, at field.Leaf) (_ []part, written bool) {
 	start := len(r.text)
 	r.text = append(r.text, '{')
-	members = r.members(node, at)
+	members = r.members(members, node, at)
 	return members, r.close(start, '}')
 }
 
-func (r *releaser) members(node *field.Node, at field.Leaf) (members []part) {
+func (r *releaser) members(members []part, node *field.Node, at field.Leaf) []part {
 	object := at.Value
 	at.Parent = object
 	for i := range object.Items {
@@ -71,7 +80,7 @@ func (r *releaser) members(node *field.Node, at field.Leaf) (members []part) {
 		if child == nil || !child.Visible {
 			continue
 		}
-		member := part{key: at.Value.Key, source: r.source}
+		member := part{key: at.Value.Key, isData: isData, source: r.source}
 		if isData {
 			member.key = r.Scope.Token(field.KeyDomain, member.key)
 		}
@@ -81,7 +90,7 @@ func (r *releaser) members(node *field.Node, at field.Leaf) (members []part) {
 		member.members, written = r.value(child, at)
 		member.end = len(r.text)
 		if r.closeItem(undo, written) && r.listDepth == 0 {
-			members = append(members, member)
+			members = append(slices.Grow(members, len(object.Items)-i), member)
 		}
 	}
 	return members

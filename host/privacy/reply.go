@@ -24,28 +24,29 @@ func (r *releaser) openReply() []byte {
 }
 
 func (r *releaser) entity() []byte {
-	members := r.fit()
+	members := r.fit() // which may fail a source, so it comes before the comparison
+	if mayRepeatKey(members) {
+		members = byKey(members)
+	}
 	dst := r.openReply()
 	var conflicts []conflict
 	if r.comparing {
-		dst = r.appendFindings(r.merge(appendKey(dst, "identity"), members, &conflicts))
+		dst = r.appendFindings(r.merge(appendKey(dst, "identity"), members, &conflicts), r.Plan.Compare(r.Answers))
 	} else {
-		dst = r.merge(appendKey(r.appendFindings(dst), "entity"), members, &conflicts)
+		dst = r.merge(appendKey(r.appendFindings(dst, r.Plan.Discrepancies(r.Answers)), "entity"), members, &conflicts)
 	}
 	return append(r.appendTruncated(r.appendConflicts(dst, conflicts)), '}')
 }
 
-func (r *releaser) appendFindings(dst []byte) []byte {
+func (r *releaser) appendFindings(dst []byte, findings []correlate.Finding) []byte {
 	dst = append(appendKey(dst, "findings"), '[')
 	for _, flag := range r.flags {
 		dst = r.appendFinding(dst, flag.path, correlate.Finding{Namespace: "NONE", Finding: consistency.Finding{
 			Kind: SuspectedInstruction, Groups: [][]int{{flag.source}}, DistinctValues: 1, Detail: instructionDetail,
 		}})
 	}
-	for _, finding := range r.Findings {
-		if r.comparing || finding.Kind != consistency.Consistent {
-			dst = r.appendFinding(dst, finding.Namespace, finding)
-		}
+	for _, finding := range findings {
+		dst = r.appendFinding(dst, finding.Namespace, finding)
 	}
 	return append(dst, ']')
 }

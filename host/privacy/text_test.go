@@ -131,6 +131,9 @@ func BenchmarkText(b *testing.B) {
 	repeated := func(unit string) func(int) []string {
 		return func(size int) []string { return []string{strings.Repeat(unit, size/len(unit))} }
 	}
+	varied := func(unit string) func(int) []string {
+		return func(size int) []string { return []string{items(size/len(unit), unit)} }
+	}
 	for _, c := range []struct {
 		name   string
 		notes  func(size int) []string
@@ -140,6 +143,9 @@ func BenchmarkText(b *testing.B) {
 		{"short-notes", w.prose, 0},
 		{"1000-known", prose, 1000},
 		{"repeated-name", repeated("Aoife "), 0},
+		{"emails", varied(" ann.lee{n}@example.org"), 0},
+		{"phones", varied(" +44 20 7946 {n}"), 0},
+		{"contacts", varied("\nMary Walsh, {n} Main Street, Dublin, +353 87 765 4321, mary{n}@example.com"), 0},
 		{"repeated-digit", repeated("1 "), 0},
 		{"one-word", repeated("a"), 0},
 	} {

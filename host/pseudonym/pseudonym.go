@@ -10,9 +10,10 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash"
-	"regexp"
 	"slices"
+	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -39,26 +40,37 @@ func NewKey(secret []byte) (*Key, error) {
 
 // Scope makes the pseudonyms of one case.
 type Scope struct {
-	key            *Key
-	tenant, caseID string
+	key *Key
+	// place is the tenant and the case, as every message spells them.
+	place string
+	// aliases has the alias of each source that was asked about, by its configured name.
+	aliases *sync.Map
 }
 
 // Scope returns the scope of a tenant's case.
-func (k *Key) Scope(tenant, caseID string) Scope { return Scope{k, tenant, caseID} }
+func (k *Key) Scope(tenant, caseID string) Scope {
+	return Scope{k, string(appendInput(appendInput(nil, tenant), caseID)), new(sync.Map)}
+}
 
 // Subject returns the pseudonym of an entity, such as SUBJ-0VYFHPY9.
 func (s Scope) Subject(entity, id string) string {
 	return "SUBJ-" + s.digest("subject", entity, id).tag()
 }
 
-var subjectForm = regexp.MustCompile(`^SUBJ-[0-9A-Z]{8}$`)
-
 // IsSubject reports whether text has the form of what Subject returns.
-func IsSubject(text string) bool { return subjectForm.MatchString(text) }
+func IsSubject(text string) bool {
+	tag, ok := strings.CutPrefix(text, "SUBJ-")
+	return ok && len(tag) == tagLength && !strings.ContainsFunc(tag, func(r rune) bool { return (r < '0' || r > '9') && (r < 'A' || r > 'Z') })
+}
 
 // Source returns the alias of a source.
 func (s Scope) Source(name string) string {
-	return "ORGANISATION_IDENTITY-" + s.digest("source", "", name).tag()
+	alias, made := s.aliases.Load(name)
+	if !made {
+		alias = "ORGANISATION_IDENTITY-" + s.digest("source", "", name).tag()
+		s.aliases.Store(name, alias)
+	}
+	return alias.(string)
 }
 
 // Token returns what stands for a value of some domain, such as INVOICE-7K2M9QXA.
@@ -79,26 +91,30 @@ func (s Scope) Shift(entity, id string) int {
 
 type digest [sha256.Size]byte
 
-// digest prefixes each input with its length, so that no two lists of inputs give one message.
-func (s Scope) digest(purpose, domain, value string) (sum digest) {
+func (s Scope) digest(purpose, domain, value string) digest {
 	m := s.key.macs.Get().(*mac)
 	defer s.key.macs.Put(m)
-	m.message = m.message[:0]
-	for _, input := range [...]string{purpose, s.tenant, s.caseID, domain, value} {
-		input = norm.NFC.String(input)
-		m.message = append(binary.BigEndian.AppendUint32(m.message, uint32(len(input))), input...)
-	}
+	m.message = appendInput(appendInput(append(appendInput(m.message[:0], purpose), s.place...), domain), value)
 	m.Reset()
 	m.Write(m.message)
-	copy(sum[:], m.Sum(m.message[:0]))
-	return sum
+	return digest(m.Sum(m.message[:0]))
 }
+
+// appendInput prefixes an input with its length, so that no two lists of inputs give one message.
+func appendInput(message []byte, input string) []byte {
+	if strings.ContainsFunc(input, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		input = norm.NFC.String(input)
+	}
+	return append(binary.BigEndian.AppendUint32(message, uint32(len(input))), input...)
+}
+
+const tagLength = 8
 
 // Crockford's alphabet has no letters that can be read as digits.
 var tags = base32.NewEncoding("0123456789ABCDEFGHJKMNPQRSTVWXYZ")
 
 func (d digest) tag() string {
-	var tag [8]byte
+	var tag [tagLength]byte
 	tags.Encode(tag[:], d[:5])
 	return string(tag[:])
 }

@@ -31,7 +31,8 @@ func Parse(text string) (Value, error) {
 	defer p.release()
 	p.text = text
 
-	value, err := p.value(0)
+	var value Value
+	err := p.value(&value, 0)
 	if p.skipSpace(); err == nil && p.at < len(text) {
 		err = ErrSyntax
 	}
@@ -58,67 +59,69 @@ func (p *parser) release() {
 	parsers.Put(p)
 }
 
-func (p *parser) value(depth int) (Value, error) {
+// value fills in all of v but its key.
+func (p *parser) value(v *Value, depth int) (err error) {
 	if p.values++; p.values > MaxValues {
-		return Value{}, ErrTooMany
+		return ErrTooMany
 	}
 	p.skipSpace()
 	switch p.peek() {
 	case '{':
-		return p.container(Object, '}', depth+1)
+		v.Type = Object
+		v.Items, err = p.items(Object, '}', depth+1)
 	case '[':
-		return p.container(List, ']', depth+1)
+		v.Type = List
+		v.Items, err = p.items(List, ']', depth+1)
 	case '"':
-		text, err := p.quoted()
-		return Value{Type: String, Text: text}, err
+		v.Type = String
+		v.Text, err = p.quoted()
 	case 't':
-		return Value{Type: Bool, Text: "true"}, p.literal("true")
+		v.Type, v.Text, err = Bool, "true", p.literal("true")
 	case 'f':
-		return Value{Type: Bool, Text: "false"}, p.literal("false")
+		v.Type, v.Text, err = Bool, "false", p.literal("false")
 	case 'n':
-		return Value{}, p.literal("null")
+		err = p.literal("null")
 	default:
-		return p.number()
+		v.Type = Number
+		v.Text, err = p.number()
 	}
+	return err
 }
 
-func (p *parser) container(typ Type, closer byte, depth int) (Value, error) {
+func (p *parser) items(of Type, closer byte, depth int) ([]Value, error) {
 	if depth > MaxDepth {
-		return Value{}, ErrTooDeep
+		return nil, ErrTooDeep
 	}
 	p.at++
 	first := len(p.open)
 	for p.skipSpace(); !p.take(closer); p.skipSpace() {
 		if len(p.open) > first && !p.take(',') {
-			return Value{}, ErrSyntax
+			return nil, ErrSyntax
 		}
-		item, err := p.item(typ, depth)
-		if err != nil {
-			return Value{}, err
+		var item Value
+		if of == Object && !p.key(&item) {
+			return nil, ErrSyntax
+		}
+		if err := p.value(&item, depth); err != nil {
+			return nil, err
 		}
 		p.open = append(p.open, item)
 	}
 	items := append([]Value(nil), p.open[first:]...)
 	clear(p.open[first:])
 	p.open = p.open[:first]
-	if typ == Object && repeatsKey(items) {
-		return Value{}, ErrDuplicateKey
+	if of == Object && repeatsKey(items) {
+		return nil, ErrDuplicateKey
 	}
-	return Value{Type: typ, Items: items}, nil
+	return items, nil
 }
 
-func (p *parser) item(of Type, depth int) (Value, error) {
-	if of == List {
-		return p.value(depth)
-	}
+func (p *parser) key(member *Value) (ok bool) {
 	p.skipSpace()
 	key, err := p.quoted()
-	if p.skipSpace(); err != nil || !p.take(':') {
-		return Value{}, ErrSyntax
-	}
-	member, err := p.value(depth)
 	member.Key = key
-	return member, err
+	p.skipSpace()
+	return err == nil && p.take(':')
 }
 
 func repeatsKey(members []Value) bool {
@@ -146,27 +149,29 @@ func (p *parser) quoted() (string, error) {
 	if !p.take('"') {
 		return "", ErrSyntax
 	}
-	escaped := false
-	for i := p.at; i < len(p.text) && p.text[i] >= ' '; i++ {
-		switch p.text[i] {
+	text, escaped := p.text, false
+	var bits byte // of all its bytes
+	for i := p.at; i < len(text) && text[i] >= ' '; i++ {
+		switch bits |= text[i]; text[i] {
 		case '\\':
 			escaped = true
 			i++
 		case '"':
 			p.at = i + 1
-			return unquote(p.text[start:p.at], escaped)
+			switch literal := text[start:p.at]; {
+			case bits >= utf8.RuneSelf && !utf8.ValidString(literal):
+				return "", ErrSyntax
+			case escaped:
+				return unescape(literal)
+			default:
+				return literal[1 : len(literal)-1], nil
+			}
 		}
 	}
 	return "", ErrSyntax
 }
 
-func unquote(literal string, escaped bool) (string, error) {
-	if !utf8.ValidString(literal) {
-		return "", ErrSyntax
-	}
-	if !escaped {
-		return literal[1 : len(literal)-1], nil
-	}
+func unescape(literal string) (string, error) {
 	var text string
 	if json.Unmarshal([]byte(literal), &text) != nil {
 		return "", ErrSyntax
@@ -174,7 +179,7 @@ func unquote(literal string, escaped bool) (string, error) {
 	return text, nil
 }
 
-func (p *parser) number() (Value, error) {
+func (p *parser) number() (string, error) {
 	start := p.at
 	p.take('-')
 	valid := p.take('0') || p.digits()
@@ -186,9 +191,9 @@ func (p *parser) number() (Value, error) {
 		valid = p.digits()
 	}
 	if !valid {
-		return Value{}, ErrSyntax
+		return "", ErrSyntax
 	}
-	return Value{Type: Number, Text: p.text[start:p.at]}, nil
+	return p.text[start:p.at], nil
 }
 
 func (p *parser) digits() bool {
@@ -208,7 +213,7 @@ func (p *parser) literal(word string) error {
 }
 
 func (p *parser) skipSpace() {
-	for c := p.peek(); c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = p.peek() {
+	for c := p.peek(); c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t'); c = p.peek() {
 		p.at++
 	}
 }
