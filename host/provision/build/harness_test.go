@@ -29,7 +29,7 @@ sources:
     plugin: sql
     searches: {everyone: {id: id}}
     grants: {sql: {dsn: shop.sqlite, fetch: "SELECT * FROM people WHERE id = :id", searches: {everyone: SELECT id FROM people}}}
-    fields: {id: id, first: first_name, last: last_name, email: email, plan: public}
+    fields: {id: id, first: first_name, last: last_name, email: email, plan: public, partner: {kind: ref, to: CUSTOMER}}
 test_data:
   targets:
     local: {sqlite: databases}

@@ -63,6 +63,8 @@ type extraction struct {
 	key      mask.Key
 	subjects subjects
 	rows     *distinct
+	// hasEmptyKey is true of a lookup in which empty text names a row.
+	hasEmptyKey map[string]bool
 }
 
 // Run fills the job's spool. After an error, what the spool holds must not be used.
@@ -71,7 +73,10 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	e := &extraction{Job: job, plan: p, key: mask.NewKey(), subjects: subjects{met: map[string]map[string]struct{}{}}, rows: newDistinct(job.Scratch, p.tables)}
+	e := &extraction{
+		Job: job, plan: p, key: mask.NewKey(), subjects: subjects{met: map[string]map[string]struct{}{}},
+		rows: newDistinct(job.Scratch, p.tables), hasEmptyKey: map[string]bool{},
+	}
 	defer e.rows.close()
 	result.Rules = map[string]*field.Node{}
 	for _, t := range p.tables {
@@ -91,6 +96,7 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 			return result, err
 		}
 	}
+	e.planRespellings()
 	if result.Scenarios, err = e.pick(ctx); err != nil {
 		return result, err
 	}

@@ -37,6 +37,9 @@ func (e *extraction) copyLookup(ctx context.Context, name string, lookup profile
 			uncovered = &Uncovered{name, unlisted, "list each under the lookup's columns, or leave it out of the catalogue's scan"}
 			return uncovered
 		}
+		if len(lookup.Key) == 1 && row[slices.Index(lookup.Columns, lookup.Key[0])] == (dataset.Cell{Type: dataset.Text}) {
+			e.hasEmptyKey[name] = true
+		}
 		return writer.Append(row)
 	})
 	switch {

@@ -21,6 +21,8 @@ type table struct {
 
 	writer    *dataset.Writer
 	positions map[string]int
+	// respellings has one for each declared column.
+	respellings []respelling
 	// width is the most columns that one record has had.
 	width atomic.Int64
 }
@@ -69,6 +71,7 @@ func (t *table) declare(spool *dataset.Spool) {
 			t.positions[name], columns = len(columns), append(columns, dataset.Column{Name: name})
 		}
 	}
+	t.respellings = make([]respelling, len(columns))
 	t.writer = spool.Table(t.name, t.Key, t.references, columns...)
 }
 
@@ -84,7 +87,9 @@ func (t *table) fill(row []dataset.Cell, masked *record.Value) []dataset.Cell {
 		for len(row) <= at {
 			row = append(row, dataset.Cell{})
 		}
-		row[at] = dataset.CellOf(item)
+		if row[at] = dataset.CellOf(item); declared {
+			row[at] = t.respellings[at].of(row[at])
+		}
 	}
 	return row
 }

@@ -100,6 +100,9 @@ func (w *worker) work(ctx context.Context, round []access.Subject, next *atomic.
 		if err != nil {
 			return err
 		}
+		if whole := withoutZeroFraction(round[at].ID); whole != round[at].ID && isUnknown(answers) {
+			w.follow(round[at].Entity, whole)
+		}
 		if err := w.spool(round[at], answers); err != nil {
 			return err
 		}
