@@ -105,6 +105,13 @@ func TestAConfinedCaseReachesOnlyWhatItsSubjectPointsTo(t *testing.T) {
 	}
 }
 
+func TestIdsThatDifferOnlyInNormalisationAreNotConfused(t *testing.T) {
+	h := open(t, extra(t, says(`{"records":[{"status":"ACTIVE"}]}`)))
+	for _, step := range [][2]string{{"caf\u00e9", "ANSWERED"}, {"cafe\u0301", "AMBIGUOUS_SUBJECT"}, {"caf\u00e9", "ANSWERED"}} {
+		h.want(h.customer(agent("reader", "lookup"), step[0]), step[1])
+	}
+}
+
 func TestMissesSpendTheBudget(t *testing.T) {
 	var asked []string
 	h := openSetup(t, gateway.Setup{Sources: []*source.Source{chain(t, &asked)}, Limits: gateway.Limits{SubjectsPerCase: 3}})

@@ -153,10 +153,14 @@ func (c *call) caseRefusal(err error) *refusal {
 		return errCancelled
 	}
 	c.caseFailure = err
-	if errors.Is(err, casebook.ErrCollision) || errors.Is(err, casebook.ErrKeyMissing) {
+	switch {
+	case errors.Is(err, casebook.ErrCollision):
+		return errAmbiguous
+	case errors.Is(err, casebook.ErrKeyMissing):
 		return errInternal
+	default:
+		return errNotAudited
 	}
-	return errNotAudited
 }
 
 func (c *call) spend(items ...string) *refusal {

@@ -29,6 +29,7 @@ var (
 	errRateLimited  = &refusal{Code: "RATE_LIMITED", Message: "Too many calls. Wait a second and try again."}
 	errBudget       = &refusal{Code: "BUDGET_EXHAUSTED", Message: "The case has too little left of its budget of subjects. Those already asked about can still be read."}
 	errCaseClosed   = &refusal{Code: "CASE_CLOSED", Message: "The case is closed."}
+	errAmbiguous    = &refusal{Code: "AMBIGUOUS_SUBJECT", Message: "Two different ids would share one pseudonym in this case, most likely because they differ only in how an accented letter is encoded. Use the id as it was first given, or another case."}
 	errUnavailable  = &refusal{Code: "SOURCES_UNAVAILABLE", Message: "No source answered. Try again later; the server's log has the causes."}
 	errNotAudited   = &refusal{Code: "AUDIT_UNAVAILABLE", Message: "The call cannot be recorded, so it is not answered. Try again later."}
 	errCancelled    = &refusal{Code: "CANCELLED", Message: "The call was cancelled."}
