@@ -2,6 +2,7 @@ package detect
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"example.com/scrim/host/fold"
 	"example.com/scrim/host/lexicon"
@@ -73,8 +74,8 @@ func (s *scanner) gap(i int) string {
 func (s *scanner) gapIs(i int, characters string) bool {
 	const longest = 12
 	gap := s.gap(i)
-	if gap == " " { // by far the most usual
-		return strings.IndexByte(characters, ' ') >= 0
+	if len(gap) == 1 && gap[0] < utf8.RuneSelf { // by far the most usual
+		return strings.IndexByte(characters, gap[0]) >= 0
 	}
 	return len(gap) <= longest && strings.Trim(gap, characters) == ""
 }

@@ -28,7 +28,7 @@ func (s *scanner) readKey(i int) int {
 	case t.next == ':' && strings.HasSuffix(s.gap(i), "://"):
 		return s.readURLPassword(i)
 	}
-	if t.shape != digits && hasKeyPrefix(s.text[t.start:]) && !isJoiner(s.gap(i)) {
+	if t.shape != digits && !isJoiner(s.gap(i)) && hasKeyPrefix(s.text[t.start:]) {
 		end := s.keyEnd(t.start, "_-.")
 		if key := s.text[t.start:end]; len(key) >= minKeyLength && isKey(key) {
 			return s.claimBytes(Secret, i, t.start, end)

@@ -45,6 +45,17 @@ func isFoldedASCII(s string) bool {
 	return s == "" || previous != ' '
 }
 
+// Composed returns s in Unicode NFC.
+func Composed(s string) string {
+	const firstMark = 0xCC // the first byte of U+0300, below which nothing composes
+	for i := range len(s) {
+		if s[i] >= firstMark {
+			return norm.NFC.String(s)
+		}
+	}
+	return s
+}
+
 // AppendRune appends the folded form of r to dst, for scanners that need
 // offsets. That form is compatibility-decomposed and in lower case. It is empty
 // for an accent or an invisible character, a space for any white space, and may

@@ -35,6 +35,7 @@ func (k *Known) addBirthDate(text string) {
 
 func (k *Known) fileDate(year int, d date) {
 	k.hasDate = true
+	k.inDates[year%100], k.inDates[d.month], k.inDates[d.day] = true, true, true
 	key := date{year, d.month, d.day}.key()
 	k.file(form{rule: asDate}, piece{letters: key[:]})
 }
@@ -51,6 +52,9 @@ func (t *tokens) mayStartDate(i int) bool {
 // findDate offers a known birth date that starts at token first. Dates have too
 // many spellings to file, so the text's are read instead.
 func (k *Known) findDate(first int, best *match) {
+	if word := k.text.word(first); k.text.isNumber(first) && len(word) <= 4 && !k.inDates[numberField(word).number%100] {
+		return
+	}
 	readings, end := k.text.readDate(first)
 	for _, d := range readings {
 		if d == (date{}) {
@@ -58,7 +62,7 @@ func (k *Known) findDate(first int, best *match) {
 		}
 		key := d.key()
 		if p := k.index.first(hashBytes(emptyHash, key[:])); p != nil {
-			if m := (match{first, end, p.value, asDate}); m.beats(*best) {
+			if m := (match{first, end, int(p.value), asDate}); m.beats(*best) {
 				*best = m
 			}
 		}

@@ -20,11 +20,11 @@ func (t *tokens) piece(first, end int) piece {
 // pattern is one form of one value.
 type pattern struct {
 	form
+	value      int32 // in Known.values
 	hash       uint64
 	breaks     uint64
-	value      int // in Known.values
-	start, end int // in index.letters
-	next       int // the next pattern with the same hash, counted from 1
+	start, end int32 // in index.letters
+	next       int32 // the next pattern with the same hash, counted from 1
 }
 
 // index finds patterns by the hash of their letters. Letters are never compared:
@@ -78,12 +78,12 @@ func (x *index) slot(h uint64) *int32 {
 }
 
 // first returns a pattern with hash h, or nil.
-func (x *index) first(h uint64) *pattern { return x.numbered(int(*x.slot(h))) }
+func (x *index) first(h uint64) *pattern { return x.numbered(*x.slot(h)) }
 
 // after returns the next pattern with the hash of p, or nil.
 func (x *index) after(p *pattern) *pattern { return x.numbered(p.next) }
 
-func (x *index) numbered(n int) *pattern {
+func (x *index) numbered(n int32) *pattern {
 	if n == 0 {
 		return nil
 	}
@@ -93,24 +93,28 @@ func (x *index) numbered(n int) *pattern {
 // insert adds a pattern unless an earlier value has the same one. Ten thousand
 // people called Patrick thus cost a scan no more than one does.
 func (x *index) insert(f form, value int, pieces []piece) {
-	p := pattern{form: f, value: value, start: len(x.letters)}
+	start := len(x.letters)
+	p := pattern{form: f, value: int32(value), start: int32(start)}
 	for _, piece := range pieces {
-		p.breaks |= (piece.breaks | 1) << (len(x.letters) - p.start)
+		p.breaks |= (piece.breaks | 1) << (len(x.letters) - start)
 		x.letters = append(x.letters, piece.letters...)
 	}
-	p.end = len(x.letters)
-	x.longest = max(x.longest, p.end-p.start)
-	if len(x.patterns)*slotsPerPattern >= len(x.slots) || p.end > len(x.slots)*lettersPerSlot {
+	p.end = int32(len(x.letters))
+	x.longest = max(x.longest, len(x.letters)-start)
+	if len(x.patterns)*slotsPerPattern >= len(x.slots) || len(x.letters) > len(x.slots)*lettersPerSlot {
 		x.grow()
 	}
 	p.hash = hashBytes(emptyHash, x.letters[p.start:])
 	slot := x.slot(p.hash)
-	p.next = int(*slot)
+	p.next = *slot
 	for q := x.numbered(p.next); q != nil; q = x.after(q) {
 		if q.form == p.form && p.breaks&^q.breaks == 0 {
 			x.letters = x.letters[:p.start]
 			return
 		}
+	}
+	if len(x.patterns) == cap(x.patterns) { // append grows a long slice by only a quarter
+		x.patterns = slices.Grow(x.patterns, len(x.patterns))
 	}
 	x.patterns = append(x.patterns, p)
 	*slot = int32(len(x.patterns))

@@ -5,7 +5,7 @@
 // the letters and digits of every form in which people write it, and a match is
 // a run of whole tokens that spells one of those forms. Case, accents and
 // grouping therefore never matter, and a scan costs one lookup per token however
-// many values are known.
+// many values are known. Values are filed only when a scan calls for them.
 package leak
 
 import "example.com/scrim/host/fold"
@@ -51,6 +51,7 @@ type Known struct {
 	symbolic []int // the values that are secrets with too few letters to index
 
 	hasPhone, hasDate bool
+	inDates           [100]bool // the last two digits of each known day, month and year
 
 	waiting classSet // those with values that are not yet filed
 	clues   [classCount]clues
@@ -175,7 +176,7 @@ func (k *Known) Reset() {
 	}
 	clear(k.values)
 	k.values, k.symbolic = k.values[:0], k.symbolic[:0]
-	k.hasPhone, k.hasDate = false, false
+	k.hasPhone, k.hasDate, k.inDates = false, false, [100]bool{}
 	k.waiting, k.clued, k.sifted, k.filed = 0, 0, 0, [classCount]int{}
 	for i := range k.clues {
 		k.clues[i] = clues{starts: k.clues[i].starts[:0]}

@@ -112,7 +112,7 @@ func (k *Known) walk(s *search, r run, best *match) {
 // tryPatterns offers p and the other patterns that r spells.
 func (k *Known) tryPatterns(p *pattern, s *search, r run, best *match) {
 	for ; p != nil; p = k.index.after(p) {
-		m := match{s.first, r.end, p.value, p.rule}
+		m := match{s.first, r.end, int(p.value), p.rule}
 		if m.beats(*best) && k.text.accepts(p, s, r) {
 			*best = m
 		}

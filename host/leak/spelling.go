@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"example.com/scrim/host/fold"
 )
 
 // spellings yields text, and its other spellings that folding does not reach.
@@ -31,15 +31,11 @@ var longSpellings = map[rune]string{
 
 // spelledOut turns Müller into Mueller.
 func spelledOut(text string) string {
-	mayChange := func(r rune) bool { return r >= utf8.RuneSelf || r == '&' }
-	if !strings.ContainsFunc(text, mayChange) {
-		return text
-	}
-	text = norm.NFC.String(text)
+	text = fold.Composed(text)
 	var out strings.Builder
 	copied := 0
 	for i, r := range text {
-		if mayChange(r) && longSpellings[r] != "" {
+		if (r >= utf8.RuneSelf || r == '&') && longSpellings[r] != "" {
 			out.Grow(len(text) - copied + len(" and "))
 			out.WriteString(text[copied:i])
 			out.WriteString(longSpellings[r])

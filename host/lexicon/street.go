@@ -11,19 +11,19 @@ import (
 func StreetSpellings(word []byte) [][]byte { return streetTypes()[string(word)] }
 
 // AddressSpellings is like [StreetSpellings], for every word that addresses abbreviate.
-func AddressSpellings(word []byte) [][]byte {
-	if spellings := StreetSpellings(word); spellings != nil {
-		return spellings
-	}
-	return otherAbbreviations()[string(word)]
-}
+func AddressSpellings(word []byte) [][]byte { return addressWords()[string(word)] }
+
+const (
+	streetGroups = `street/st road/rd avenue/ave/av/avenida/avda lane/ln drive/dr boulevard/blvd/bd court/ct place/pl
+		square/sq terrace/tce/ter crescent/cres close/cl highway/hwy parkway/pkwy circle/cir way/wy grove/gr
+		strasse/str`
+	otherGroups = `north/n south/s east/e west/w northeast/ne northwest/nw southeast/se southwest/sw
+		apartment/apt suite/ste`
+)
 
 var (
-	streetTypes = synonyms(`street/st road/rd avenue/ave/av/avenida/avda lane/ln drive/dr boulevard/blvd/bd court/ct place/pl
-		square/sq terrace/tce/ter crescent/cres close/cl highway/hwy parkway/pkwy circle/cir way/wy grove/gr
-		strasse/str`)
-	otherAbbreviations = synonyms(`north/n south/s east/e west/w northeast/ne northwest/nw southeast/se southwest/sw
-		apartment/apt suite/ste`)
+	streetTypes  = synonyms(streetGroups)
+	addressWords = synonyms(streetGroups + " " + otherGroups)
 )
 
 // synonyms maps each word of each slash-separated group to its group.

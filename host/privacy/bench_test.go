@@ -110,6 +110,18 @@ func BenchmarkLargeRecord(b *testing.B) {
 	}
 }
 
+func BenchmarkNamesOfOnePerson(b *testing.B) {
+	policy, err := field.Compile([]field.Rule{{Path: "m.*", Kind: field.PersonName, Person: field.Person{By: "id", Entity: "STAFF"}}}, false)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, n := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			benchmarkCall(b, []*source.Source{{Fields: policy}}, []string{`[{"id":7,"m":{` + items(n, `"k{n}":"{word}"`) + "}}]"})
+		})
+	}
+}
+
 func BenchmarkLists(b *testing.B) {
 	const (
 		orderRules = "order: key, date: date, status: public, total: money, note: text, to: address"

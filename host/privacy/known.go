@@ -29,6 +29,8 @@ type knowledge struct {
 	ownPseudonym string
 	ownNames     map[string]bool
 	standIns     map[int]string
+	lastNamed    field.Leaf
+	lastID       string
 }
 
 func (k *knowledge) reset() {

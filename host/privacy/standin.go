@@ -55,7 +55,8 @@ func (r *releaser) token(leaf field.Leaf) string {
 }
 
 func (r *releaser) typedToken(label, canonical string) string {
-	return "[" + r.Scope.Token(label, canonical) + "]"
+	token := r.Scope.AppendToken(append(make([]byte, 0, 32), '['), label, canonical)
+	return string(append(token, ']'))
 }
 
 // detectedToken returns the token that every spelling of a detected value shares.
@@ -116,7 +117,7 @@ func (r *releaser) synthetic(leaf field.Leaf) string {
 // person returns the synthetic name of whoever a name is about.
 func (r *releaser) person(leaf field.Leaf) string {
 	if !leaf.Person.IsSubject() {
-		if id := leaf.PersonID(); id != "" {
+		if id := r.personID(leaf); id != "" {
 			return r.Scope.Person(leaf.Person.Entity, id)
 		}
 		if name := nameKey(leaf); r.masked[leaf.Field] || !r.isOwnName(name) {
@@ -128,6 +129,14 @@ func (r *releaser) person(leaf field.Leaf) string {
 		r.ownPseudonym = r.Scope.Person(r.Entity, r.ID)
 	}
 	return r.ownPseudonym
+}
+
+// personID spares each name in one long list or map the search for the id that they share.
+func (k *knowledge) personID(leaf field.Leaf) string {
+	if leaf.Value = nil; leaf != k.lastNamed {
+		k.lastNamed, k.lastID = leaf, leaf.PersonID()
+	}
+	return k.lastID
 }
 
 func (k *knowledge) isOwnName(name string) bool {

@@ -13,9 +13,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"example.com/scrim/host/fold"
 )
 
 // KeySize is the length of a generated secret, and the least that NewKey takes.
@@ -75,7 +74,12 @@ func (s Scope) Source(name string) string {
 
 // Token returns what stands for a value of some domain, such as INVOICE-7K2M9QXA.
 func (s Scope) Token(domain, value string) string {
-	return domain + "-" + s.digest("token", domain, value).tag()
+	return string(s.AppendToken(make([]byte, 0, 32), domain, value))
+}
+
+// AppendToken appends what Token returns.
+func (s Scope) AppendToken(dst []byte, domain, value string) []byte {
+	return s.digest("token", domain, value).appendTag(append(append(dst, domain...), '-'))
 }
 
 // Shift returns the days by which an entity's dates move: up to a year either way, and never none.
@@ -102,9 +106,7 @@ func (s Scope) digest(purpose, domain, value string) digest {
 
 // appendInput prefixes an input with its length, so that no two lists of inputs give one message.
 func appendInput(message []byte, input string) []byte {
-	if strings.ContainsFunc(input, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		input = norm.NFC.String(input)
-	}
+	input = fold.Composed(input)
 	return append(binary.BigEndian.AppendUint32(message, uint32(len(input))), input...)
 }
 
@@ -113,8 +115,6 @@ const tagLength = 8
 // Crockford's alphabet has no letters that can be read as digits.
 var tags = base32.NewEncoding("0123456789ABCDEFGHJKMNPQRSTVWXYZ")
 
-func (d digest) tag() string {
-	var tag [tagLength]byte
-	tags.Encode(tag[:], d[:5])
-	return string(tag[:])
-}
+func (d digest) appendTag(dst []byte) []byte { return tags.AppendEncode(dst, d[:5]) }
+
+func (d digest) tag() string { return string(d.appendTag(make([]byte, 0, tagLength))) }
