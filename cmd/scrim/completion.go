@@ -42,7 +42,8 @@ compdef _scrim scrim`,
     set -lx COMP_LINE (commandline -cp)
     set -l flag (string match -r -- '^--[^=]*=' (commandline -ct); or echo)
     set -l offers (command scrim)
-    set -q offers[1]; and printf '%s\n' $flag$offers; or __fish_complete_path (commandline -ct) ''
+    set -q offers[1]; or set offers (__fish_complete_path (commandline -ct | string replace -r -- '^--[^=]*=' '') '')
+    printf '%s\n' $flag$offers
 end
 complete -c scrim -f -a '(__scrim_complete)'`,
 }

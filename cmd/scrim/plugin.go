@@ -9,3 +9,5 @@ type pluginCommand struct {
 	Push    pluginPushCommand    `cmd:"" help:"Publish a module to an OCI registry."`
 	Pull    pluginPullCommand    `cmd:"" help:"Download a module from an OCI registry."`
 }
+
+func (pluginCommand) Help() string { return "Example:\n\n\tscrim plugin new crm" }

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,7 +26,8 @@ func TestScripts(t *testing.T) {
 }
 
 func TestEveryCommandsHelpHasAnExample(t *testing.T) {
-	for _, command := range kong.Must(&commands{}).Model.Leaves(true) {
+	for todo := kong.Must(&commands{}).Model.Children; len(todo) > 0; todo = slices.Concat(todo[1:], todo[0].Children) {
+		command := todo[0]
 		out, err := scrimtest.Command(t, append(strings.Fields(command.Path()), "--help")...).Output()
 		if _, example, _ := strings.Cut(string(out), "Example:"); err != nil || !strings.Contains(example, "scrim "+command.Path()) {
 			t.Errorf("%s: error %v, help:\n%s", command.Path(), err, out)
