@@ -148,7 +148,7 @@ func (b *building) scan(ctx context.Context, catalogue, name string, each func(*
 func (b *building) load(ctx context.Context, tables []dataset.Table) error {
 	var loaded tally
 	for i := range tables {
-		tables[i].Rows = loaded.count(ctx, tables[i].Rows)
+		tables[i].Rows = dataset.Ahead(loaded.count(ctx, tables[i].Rows))
 	}
 	return b.during(contract.Loading, loaded.Load, func() error { return b.into.Load(ctx, b.Place, tables) })
 }
@@ -156,7 +156,7 @@ func (b *building) load(ctx context.Context, tables []dataset.Table) error {
 func (b *building) certify(ctx context.Context, tables []dataset.Table) error {
 	var read tally
 	readBack := func(ctx context.Context, table dataset.Table) dataset.Rows {
-		return read.count(ctx, b.into.Rows(ctx, b.Place, table))
+		return dataset.Ahead(read.count(ctx, b.into.Rows(ctx, b.Place, table)))
 	}
 	return b.during(contract.Certifying, read.Load, func() error {
 		report, err := certify.Run(ctx, certify.Job{Tables: tables, ReadBack: readBack, Witness: b.witness, Rules: b.rules, Scratch: b.Scratch})

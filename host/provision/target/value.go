@@ -50,7 +50,9 @@ func decimalOf(text string) (d decimal, ok bool) {
 }
 
 // isShort reports whether a number has so few digits that a 64-bit float is sure to keep them.
-func isShort(text string) bool { return len(text) <= 15 && !strings.ContainsAny(text, "eE") }
+func isShort(text string) bool {
+	return len(text) <= 15 && !strings.ContainsFunc(text, func(r rune) bool { return r == 'e' || r == 'E' })
+}
 
 // survivesFloat reports whether a number reads back the same from a float of so many bits. What is no number does.
 func survivesFloat(text string, bits int) bool {

@@ -1,0 +1,38 @@
+package dataset_test
+
+import (
+	"errors"
+	"io"
+	"strconv"
+	"testing"
+
+	"example.com/scrim/host/provision/dataset"
+)
+
+func TestRowsReadAheadKeepTheirOrderAndTheirError(t *testing.T) {
+	const count = 20_000
+	for _, wanted := range []int{1, count / 2, count + 1} {
+		finished, read := false, 0
+		rows := func(yield func([]dataset.Cell, error) bool) {
+			defer func() { finished = true }()
+			row := make([]dataset.Cell, 1)
+			for i := range count {
+				if row[0].Text = strconv.Itoa(i); !yield(row, nil) {
+					return
+				}
+			}
+			yield(nil, io.ErrUnexpectedEOF)
+		}
+		for row, err := range dataset.Ahead(rows) {
+			if read == count && !errors.Is(err, io.ErrUnexpectedEOF) || read < count && (err != nil || row[0].Text != strconv.Itoa(read)) {
+				t.Fatalf("row %d: got %v, error %v", read, row, err)
+			}
+			if read++; read == wanted {
+				break
+			}
+		}
+		if read != wanted || !finished {
+			t.Errorf("read %d of %d, and the reader has finished: %t", read, wanted, finished)
+		}
+	}
+}
