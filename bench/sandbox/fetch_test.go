@@ -15,14 +15,23 @@ import (
 
 // BenchmarkFetch is all that a call pays before the pipeline: one Chinook customer, through the sql plugin.
 func BenchmarkFetch(b *testing.B) {
+	plugin := start(b, scrimtest.Guest(b, "plugins/sql"), "{}")
+	b.Run("customer", func(b *testing.B) {
+		fetch(b, plugin, "CustomerId, FirstName, LastName, Company, Address, City, Country, Phone, Email")
+	})
+	b.Run("1 MiB", func(b *testing.B) { fetch(b, plugin, "LastName, printf('%.*c', 1 << 20, 'x') AS Notes") })
+}
+
+func fetch(b *testing.B, plugin grant.Plugin, columns string) {
+	b.Helper()
 	database, err := sqlgrant.Config{
 		DSN:   secret.Ref{Literal: scrimtest.Data(b, "chinook/Chinook_Sqlite.sqlite")},
-		Fetch: "SELECT CustomerId, FirstName, LastName, Company, Address, City, Country, Phone, Email FROM Customer WHERE CustomerId = :id",
+		Fetch: "SELECT " + columns + " FROM Customer WHERE CustomerId = :id",
 	}.Open(grant.Site{})
 	check(b, err)
 	defer database.Close()
 	sources := []*source.Source{{
-		Entity: "CUSTOMER", Plugin: start(b, scrimtest.Guest(b, "plugins/sql"), "{}"), Grants: grant.Set{abi.GrantSQL: database},
+		Entity: "CUSTOMER", Plugin: plugin, Grants: grant.Set{abi.GrantSQL: database},
 		Fields: &field.Policy{}, Timeout: source.DefaultTimeout, Breaker: source.NewBreaker(5, time.Second),
 	}}
 	b.ReportAllocs()
