@@ -53,7 +53,23 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(status)
 		return
 	}
+	if len(body) > mcpserver.MaxMessageBytes {
+		refuseAndDrain(w, r, status, reply)
+		return
+	}
 	writeJSON(w, status, reply)
+}
+
+// refuseAndDrain answers at once, and then drops what the client sends until its time is up.
+// Closing a connection that has unread bytes resets it, which can lose the answer.
+func refuseAndDrain(w http.ResponseWriter, r *http.Request, status int, reply []byte) {
+	control := http.NewResponseController(w)
+	w.Header().Set("Connection", "close")
+	_ = control.EnableFullDuplex() // HTTP/1.1 always can
+	writeJSON(w, status, reply)
+	if control.Flush() == nil {
+		_, _ = io.Copy(io.Discard, r.Body) // however it ends, the connection closes
+	}
 }
 
 func (s *Server) shed(w http.ResponseWriter, caller access.Caller) {

@@ -113,6 +113,17 @@ func TestTokenIsCheckedBeforeTheBodyIsRead(t *testing.T) {
 	}
 }
 
+func TestClientThatSendsAllOfALongBodyFirstGetsItsRefusal(t *testing.T) {
+	s := configure(t, "").start()
+	const head = "POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\nAuthorization: Bearer %s\r\n\r\n"
+	body := strings.Repeat(" ", 20<<20)
+	reply, err := io.ReadAll(s.dial(fmt.Sprintf(head, len(body), s.agentToken) + body))
+	if err != nil {
+		t.Error(err)
+	}
+	wantAll(t, string(reply), " 413 ", "1 MiB")
+}
+
 func TestStalledHeadersLoseTheirConnection(t *testing.T) {
 	conn := configure(t, "").start().dial("POST /mcp HTTP/1.1\r\n")
 	t.Parallel() // the server's time runs out while the other tests run
