@@ -72,7 +72,13 @@ func serve(t *testing.T) *load {
 	api := httptest.NewServer(new(upstream))
 	t.Cleanup(api.Close)
 	file := rig.Write(t, folder, "scrim.yaml", fmt.Appendf(nil, configuration, dbtest.Postgres(t, ""), api.URL))
-	return newLoad(t, scrimtest.ServeConsole(t, file), file)
+	server := scrimtest.ServeConsole(t, file)
+	t.Cleanup(func() {
+		if log := server.Log(); t.Failed() {
+			t.Log("the server's log ends:\n", log[max(0, len(log)-4000):])
+		}
+	})
+	return newLoad(t, server, file)
 }
 
 // upstream is an API whose paths say how it behaves.
