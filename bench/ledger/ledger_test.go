@@ -56,14 +56,13 @@ func appendFrom(b *testing.B, l *ledger.Ledger, callers, records int) {
 	running.Wait()
 }
 
-// The test's PostgreSQL never flushes, so its figures show only the round trips.
 func BenchmarkAppend(b *testing.B) {
 	for _, kind := range []string{"disk", "os", "postgres"} {
 		for _, callers := range []int{1, 16, 200} {
 			b.Run(fmt.Sprintf("%s/callers=%d", kind, callers), func(b *testing.B) {
 				settings := "audit: {sync: " + kind + "}"
 				if kind == "postgres" {
-					settings = statetest.Postgres(dbtest.Postgres(b, ""))
+					settings = statetest.Postgres(dbtest.FlushingPostgres(b))
 				}
 				l, _, _ := open(b, statetest.Config(b, settings))
 				b.ReportAllocs()

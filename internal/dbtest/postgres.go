@@ -11,24 +11,39 @@ import (
 	"example.com/scrim/internal/scrimtest"
 )
 
-var postgres = &server{
-	driver: "pgx",
-	script: `echo "$PASSWORD" >password
+var postgres, flushingPostgres = postgresWith("-F -c shared_buffers=16MB"), postgresWith("")
+
+func postgresWith(options string) *server {
+	return &server{
+		driver: "pgx",
+		script: `echo "$PASSWORD" >password
 "$INSTALL" -D data -U scrim --pwfile password -A password -E UTF8 --locale C --no-sync
-exec "$SERVER" -D data -h 127.0.0.1 -p "$PORT" -k '' -F -c shared_buffers=16MB -c timezone=UTC`,
-	stop: "QUIT",
-	dsn: func(s *server, database string) string {
-		return "postgres://scrim:" + s.password + "@" + s.address + "/" + cmp.Or(database, "postgres") + "?sslmode=disable"
-	},
+exec "$SERVER" -D data -h 127.0.0.1 -p "$PORT" -k '' -c timezone=UTC ` + options,
+		stop: "QUIT",
+		dsn: func(s *server, database string) string {
+			return "postgres://scrim:" + s.password + "@" + s.address + "/" + cmp.Or(database, "postgres") + "?sslmode=disable"
+		},
+	}
 }
 
 // Postgres returns the URL of a new PostgreSQL database in which the setup
 // statements have run. Its user is a superuser, and the driver "pgx" takes it.
 func Postgres(tb testing.TB, setup string) string {
 	tb.Helper()
+	return onPostgres(tb, postgres, setup)
+}
+
+// FlushingPostgres is Postgres on a server that flushes its commits, as a real one does.
+func FlushingPostgres(tb testing.TB) string {
+	tb.Helper()
+	return onPostgres(tb, flushingPostgres, "")
+}
+
+func onPostgres(tb testing.TB, s *server, setup string) string {
+	tb.Helper()
 	const folders, install = "/usr/lib/postgresql/*/bin", "apt-get install postgresql"
-	name := postgres.database(tb, setup, program(tb, "postgres", folders, install), program(tb, "initdb", folders, install))
-	return postgres.dsn(postgres, name)
+	name := s.database(tb, setup, program(tb, "postgres", folders, install), program(tb, "initdb", folders, install))
+	return s.dsn(s, name)
 }
 
 // Chinook returns the URL of a new PostgreSQL database that holds the Chinook sample.
