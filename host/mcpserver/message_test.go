@@ -31,8 +31,6 @@ var framings = map[string]struct{ line, want string }{
 	"object id":        {pingWithID(`{"a":1}`), refused("null", invalidID)},
 	"long id":          {pingWithID(`"` + strings.Repeat("a", maxIDBytes) + `"`), refused("null", invalidID)},
 	"id's case":        {`{"jsonrpc":"2.0","ID":1,"method":"ping"}`, refused("1", invalidRequest)},
-	"two arguments":    {request("tools/call", `{"name":"fail","arguments":{},"arguments":{}}`), refused("1", invalidRequest)},
-	"two params":       {request("tools/call", `{"arguments":{}},"params":{"name":"fail"}`), refused("1", invalidRequest)},
 	"too deep":         {strings.Repeat("[", 100_000), refused("null", notJSON)},
 	"notification":     {`{"jsonrpc":"2.0","method":"notifications/initialized"}`, ""},
 	"call without id":  {`{"jsonrpc":"2.0","method":"tools/call","params":{"name":"panic"}}`, ""},

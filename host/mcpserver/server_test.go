@@ -116,16 +116,18 @@ func TestErrorResultInTheNewestVersion(t *testing.T) {
 func TestErrorsRepeatOnlyTheID(t *testing.T) {
 	const canary = "4111111111111111"
 	for name, test := range map[string]struct{ request, want string }{
-		"tool":        {scrimtest.ToolCall(1, canary, `{}`), `{"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"Unknown tool."}}` + "\n"},
-		"method":      {request(canary, `{}`), refused("1", unknownMethod)},
-		"panic":       {scrimtest.ToolCall(1, "panic", `{"a":`+canary+`}`), refused("1", internalError)},
-		"huge number": {request("tools/call", `{"name":"echo","_meta":{"a":`+canary+`e999}}`), refused("1", invalidRequest)},
-		"deep":        {scrimtest.ToolCall(1, "echo", strings.Repeat("[", 20000)+canary+strings.Repeat("]", 20000)), refused("null", notJSON)},
-		"name's type": {request("tools/call", `{"name":`+canary+`}`), refused("1", invalidRequest)},
-		"two names":   {request("tools/call", `{"name":"echo","name":"`+canary+`"}`), refused("1", invalidRequest)},
-		"cursor":      {request("tools/list", `{"cursor":"!`+canary+`"}`), refused("1", invalidParams)},
-		"resource":    {request("resources/read", `{"uri":"`+canary+`"}`), refused("1", unknownMethod)},
-		"listen":      {request("subscriptions/listen", `{`+meta(mcp.LATEST_PROTOCOL_VERSION)+`}`), refused("1", unknownMethod)},
+		"tool":          {scrimtest.ToolCall(1, canary, `{}`), `{"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"Unknown tool."}}` + "\n"},
+		"method":        {request(canary, `{}`), refused("1", unknownMethod)},
+		"panic":         {scrimtest.ToolCall(1, "panic", `{"a":`+canary+`}`), refused("1", internalError)},
+		"huge number":   {request("tools/call", `{"name":"echo","_meta":{"a":`+canary+`e999}}`), refused("1", invalidRequest)},
+		"two arguments": {request("tools/call", `{"name":"fail","arguments":{},"arguments":{}}`), refused("1", invalidRequest)},
+		"two params":    {request("tools/call", `{"arguments":{}},"params":{"name":"fail"}`), refused("1", invalidRequest)},
+		"deep":          {scrimtest.ToolCall(1, "echo", strings.Repeat("[", 20000)+canary+strings.Repeat("]", 20000)), refused("null", notJSON)},
+		"name's type":   {request("tools/call", `{"name":`+canary+`}`), refused("1", invalidRequest)},
+		"two names":     {request("tools/call", `{"name":"echo","name":"`+canary+`"}`), refused("1", invalidRequest)},
+		"cursor":        {request("tools/list", `{"cursor":"!`+canary+`"}`), refused("1", invalidParams)},
+		"resource":      {request("resources/read", `{"uri":"`+canary+`"}`), refused("1", unknownMethod)},
+		"listen":        {request("subscriptions/listen", `{`+meta(mcp.LATEST_PROTOCOL_VERSION)+`}`), refused("1", unknownMethod)},
 		"no capabilities": {
 			request("tools/call", `{"name":"echo","_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}}`),
 			refused("1", invalidParams),
