@@ -123,7 +123,7 @@ func (l *load) longBody(int) error {
 }
 
 func (l *load) consolePage(turn int) error {
-	page := []struct{ path, want string }{{"/sources", "flapping"}, {"/audit", "get_entity_context"}, {"/approvals", "Approvals"}}[turn%3]
+	page := []struct{ path, want string }{{"/sources", "flapping"}, {"/audit", "<title>Audit"}, {"/approvals", "Approvals"}}[turn%3]
 	request, err := http.NewRequestWithContext(l.t.Context(), http.MethodGet, l.server.ConsoleURL+page.path, nil)
 	if err != nil {
 		return err
