@@ -39,7 +39,7 @@ var gauges = []struct {
 }
 
 func TestSoak(t *testing.T) {
-	if grown := soak(t, serve(t), *length); len(grown) > 0 {
+	if grown := soak(t, serve(t), *length, func() {}); len(grown) > 0 {
 		t.Errorf("not flat after warm-up: %s", strings.Join(grown, ", "))
 	}
 }
@@ -47,26 +47,23 @@ func TestSoak(t *testing.T) {
 // Each connection that is left open holds a descriptor, a goroutine and its buffers in the server.
 func TestTheSoakNoticesALeak(t *testing.T) {
 	l := serve(t)
-	leak := activity{"connections left open", 50 * time.Millisecond, func(int) error {
-		for range 10 {
+	leak := func() {
+		for range 600 { // all the periods together stay within the server's limit
 			conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(l.server.URL, "http://"))
-			if err != nil {
-				return err
-			}
+			rig.Must(t, err)
 			t.Cleanup(func() { conn.Close() })
 			fmt.Fprint(conn, "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
 		}
-		return nil
-	}}
+	}
 	if grown := soak(t, l, 18*time.Second, leak); len(grown) != len(gauges) {
 		t.Errorf("only these grew: %v", grown)
 	}
 }
 
 // soak returns the gauges that did not stay flat.
-func soak(t *testing.T, l *load, length time.Duration, extra ...activity) (grown []string) {
+func soak(t *testing.T, l *load, length time.Duration, beforePeriod func()) (grown []string) {
 	t.Helper()
-	period, activities := length/periods, append(l.activities(), extra...)
+	period, activities := length/periods, l.activities()
 	var clients sync.WaitGroup
 	defer clients.Wait()
 	running, stop := context.WithCancel(t.Context())
@@ -80,6 +77,7 @@ func soak(t *testing.T, l *load, length time.Duration, extra ...activity) (grown
 
 	levels := make([][]float64, len(gauges))
 	for range periods {
+		beforePeriod()
 		for i, level := range medians(t, l.server, period) {
 			levels[i] = append(levels[i], level)
 		}

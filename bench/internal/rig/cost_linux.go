@@ -52,6 +52,7 @@ func forgetPeak(b *testing.B) {
 
 // Report gives the processor time of each operation, and the peak memory.
 func Report(b *testing.B, busy time.Duration, peakMiB float64) {
+	b.Helper()
 	b.ReportMetric(1000*busy.Seconds()/float64(b.N), "cpu-ms/op")
 	b.ReportMetric(peakMiB, "peak-MiB")
 }
