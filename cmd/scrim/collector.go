@@ -8,12 +8,14 @@ import (
 )
 
 const (
-	// Most of the heap is plugins' code, which stays for good and is quick to mark.
-	// Letting the heap grow by half, rather than double, therefore costs little time.
+	// A large heap is mostly indexes and buffers, which are quick to mark.
+	// Letting it grow by half, rather than double, therefore costs little time.
 	leastGrowth = 50
-	mostGrowth  = 200
-	// With less room for garbage, a small, busy server would collect every 200 calls.
-	servingRoom = 20 << 20
+	// The runtime's smallest goal is 4 MiB times this growth, which must not pass servingRoom.
+	mostGrowth = 600
+	// servingRoom lets a server start without collecting. With less, a small,
+	// busy one would collect every few hundred calls.
+	servingRoom = 24 << 20
 )
 
 func init() {
@@ -22,8 +24,8 @@ func init() {
 	}
 }
 
-// AfterApply is called by kong before Run.
-func (serveCommand) AfterApply() error { //nolint:unparam // kong wants this signature
+// BeforeReset is called by kong as soon as it knows the command.
+func (serveCommand) BeforeReset() error { //nolint:unparam // kong wants this signature
 	if os.Getenv("GOGC") == "" {
 		keepRoom(servingRoom)
 	}

@@ -57,20 +57,37 @@ func (l *Launcher) Start(ctx context.Context, spec Spec) (*Plugin, error) {
 	case err != nil:
 		return nil, l.config.Errorf(spec.Key("plugin"), "%w", err)
 	}
-	grants, err := spec.OpenGrants(l.config, loaded.description)
-	if err != nil {
-		return nil, err
-	}
-	pool, err := loaded.Start(ctx, spec.Settings, spec.Limits)
-	if err != nil {
+	// An init has no grants, so it need not wait for them to be checked.
+	pool, startErr := loaded.Start(ctx, spec.Settings, spec.Limits)
+	description, grants, err := l.equip(loaded, spec)
+	switch {
+	case err == nil && startErr == nil:
+		return &Plugin{pool, grants, loaded.Digest(), description}, nil
+	case err == nil:
 		_ = grants.Close()
-		if failure, ok := errors.AsType[*sandbox.Failure](err); ok && failure.Setting != "" {
-			return nil, l.config.Errorf(append(spec.Key("settings"), strings.Split(failure.Setting, ".")...),
-				"%s: the plugin refuses this setting, which is unknown, missing or wrong; see the plugin's documentation", failure.Code)
-		}
-		return nil, l.config.Errorf(spec.Key("plugin"), "the plugin did not start: %s", fault.Explain(err))
+		return nil, l.explainStart(spec, startErr)
+	case startErr == nil:
+		_ = pool.Close()
 	}
-	return &Plugin{pool, grants, loaded.Digest(), loaded.description}, nil
+	return nil, err
+}
+
+// equip opens the grants that the plugin's description asks for.
+func (l *Launcher) equip(loaded module, spec Spec) (abi.Description, grant.Set, error) {
+	description, err := loaded.describe()
+	if err != nil {
+		return description, nil, l.config.Errorf(spec.Key("plugin"), "the plugin did not describe itself: %s", fault.Explain(err))
+	}
+	grants, err := spec.OpenGrants(l.config, description)
+	return description, grants, err
+}
+
+func (l *Launcher) explainStart(spec Spec, err error) error {
+	if failure, ok := errors.AsType[*sandbox.Failure](err); ok && failure.Setting != "" {
+		return l.config.Errorf(append(spec.Key("settings"), strings.Split(failure.Setting, ".")...),
+			"%s: the plugin refuses this setting, which is unknown, missing or wrong; see the plugin's documentation", failure.Code)
+	}
+	return l.config.Errorf(spec.Key("plugin"), "the plugin did not start: %s", fault.Explain(err))
 }
 
 // Key returns the place of one of the plugin's keys.

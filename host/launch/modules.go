@@ -2,11 +2,9 @@ package launch
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"example.com/scrim/host/catalogue"
-	"example.com/scrim/host/fault"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/sdk/abi"
 )
@@ -24,7 +22,8 @@ type pinned struct{ plugin, sha256 string }
 
 type module struct {
 	*sandbox.Module
-	description abi.Description
+	// describe waits for the description, which is asked for as soon as the module is compiled.
+	describe func() (abi.Description, error)
 }
 
 func (m *modules) of(ctx context.Context, p pinned) (module, error) {
@@ -52,11 +51,9 @@ func (m *modules) compile(ctx context.Context, p pinned) (module, error) {
 	m.loaded = append(m.loaded, compiled)
 	m.mu.Unlock()
 
-	description, err := compiled.Describe(ctx)
-	if err != nil {
-		return module{}, fmt.Errorf("the plugin did not describe itself: %s", fault.Explain(err))
-	}
-	return module{compiled, description}, nil
+	describe := sync.OnceValues(func() (abi.Description, error) { return compiled.Describe(ctx) })
+	go func() { _, _ = describe() }()
+	return module{compiled, describe}, nil
 }
 
 func (m *modules) close() {

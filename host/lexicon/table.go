@@ -33,6 +33,7 @@ type entry struct {
 
 var words = sync.OnceValue(func() *table {
 	t := new(table)
+	clear(t[:]) // a fresh page that is read before it is written faults twice
 	for _, list := range [...]string{listed, names, things, cues} {
 		t.addList(list)
 	}
