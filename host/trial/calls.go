@@ -57,6 +57,12 @@ func (t *trial) tryCalls(ctx context.Context, pool *sandbox.Pool) error {
 		t.check(passed, "grants", "it has those that it wants")
 	}
 	t.tryUnknownOperation(ctx)
+	if len(t.description.Scenarios) > 0 || len(t.description.Tables) > 0 {
+		t.tryGenerator(ctx)
+		if _, call := t.fetch(ctx, unknownID); errors.Is(call.err, fault.Unsupported) && t.config == nil && t.ID == "" {
+			return nil // a generator need not fetch, unless it is tried as a source
+		}
+	}
 	if t.tryUnknownSubject(ctx) {
 		t.tryUnknownMember(ctx)
 	}

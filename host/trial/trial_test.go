@@ -19,6 +19,8 @@ import (
 // plugin is a hand-made module. Its zero value passes every check.
 type plugin struct {
 	description, record string
+	// page is the reply to a scan. A plugin that has one does not fetch.
+	page string
 	// init and fetch run first in their operations.
 	init, fetch func(*guests.Plugin) w.Code
 	// otherwise is the status of an unknown operation.
@@ -46,9 +48,13 @@ func (h plugin) write(t *testing.T, dir string) string {
 	during := func(op abi.Op, code ...w.Code) w.Code {
 		return w.Seq(w.LocalGet(0), w.Const(int32(op)), w.Eq, w.If(w.Seq(code...), ok))
 	}
+	var scan w.Code
+	if h.page != "" {
+		scan, fetch = during(abi.OpScan, p.Say(h.page)), w.Seq(w.Const(int32(abi.StatusUnsupported)), w.Return)
+	}
 	p.ExportFunc(abi.Entry, p.Func(w.Params(w.I32, w.I32).Returning(w.I32), nil,
 		during(abi.OpDescribe, p.Say(cmp.Or(h.description, `{"name":"crm","version":"1","fields":{"name":"person_name","fax":"phone"}}`))),
-		during(abi.OpInit, init),
+		during(abi.OpInit, init), scan,
 		during(abi.OpFetch, w.Const(0), p.Read, fetch,
 			ifIDStartsWith('1', p.Say(`{"records":[`+cmp.Or(h.record, `{"name":"Patrick Murphy"}`)+`]}`), ok), p.Say(`{"records":[]}`)),
 		w.Const(int32(cmp.Or(h.otherwise, abi.StatusUnsupported)))))
@@ -120,6 +126,23 @@ func TestChecks(t *testing.T) {
 		out, err := run(t, trial.Options{Plugin: p.write(t, t.TempDir())})
 		wantMatch(t, out, "^"+want)
 		if (err != nil) != strings.HasPrefix(want, "FAIL") || strings.Contains(out, "Patrick") {
+			t.Errorf("%s: error %v after:\n%s", want, err, out)
+		}
+	}
+}
+
+func TestAGeneratorIsScannedAndNeedNotFetch(t *testing.T) {
+	const pets = `{"name":"a","version":"1","scenarios":[{"code":"ALL"}],"tables":[{"name":"pets","columns":[{"name":"id","type":"integer"}]}]}`
+	const page = `{"records":[{"id":1}]}`
+	for want, p := range map[string]plugin{
+		`ok +scans`:                             {description: pets, page: page},
+		`FAIL +scans +pets in ALL: BAD_OUTPUT`:  {description: pets, page: `[`},
+		`FAIL +scans +pets in ALL: UNSUPPORTED`: {description: pets},
+		`FAIL +declaration`:                     {description: strings.Replace(pets, "integer", "int", 1), page: page},
+		`FAIL +unknown subject +UNSUPPORTED`:    {page: page},
+	} {
+		out, err := run(t, trial.Options{Plugin: p.write(t, t.TempDir())})
+		if wantMatch(t, out, "^"+want); (err != nil) != strings.HasPrefix(want, "FAIL") {
 			t.Errorf("%s: error %v after:\n%s", want, err, out)
 		}
 	}
