@@ -12,8 +12,8 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/operator"
+	"example.com/scrim/host/visible"
 )
 
 type reidentifyCommand struct {
@@ -167,7 +167,7 @@ func printRows(rows ...[]string) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = inspect.Escape(cmp.Or(cell, "-"), math.MaxInt)
+			row[i] = visible.Escape(cmp.Or(cell, "-"), math.MaxInt)
 		}
 		fmt.Fprintln(table, strings.Join(row, "\t"))
 	}

@@ -12,10 +12,10 @@ import (
 	"unicode/utf16"
 
 	"example.com/scrim/host/bridge"
-	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/runner"
+	"example.com/scrim/host/visible"
 )
 
 type testdataCommand struct {
@@ -105,7 +105,7 @@ func printJSON(answer any) error {
 	return err
 }
 
-func say(line string) { fmt.Fprintln(os.Stderr, "scrim:", inspect.Escape(line, math.MaxInt)) }
+func say(line string) { fmt.Fprintln(os.Stderr, "scrim:", visible.Escape(line, math.MaxInt)) }
 
 func requester(c client.Client) runner.Requester { return runner.Requester{Client: c, Say: say} }
 

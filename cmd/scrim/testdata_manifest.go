@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/runner"
+	"example.com/scrim/host/visible"
 )
 
 // manifestFlags is embedded by the commands that describe the data that is wanted.
@@ -181,7 +181,7 @@ func (c testdataRequestCommand) Run(ctx context.Context, server client.Client) e
 		err = runner.Failure(request)
 	case c.Wait:
 		if request, err = requester(server).Await(ctx, request); err != nil && ctx.Err() != nil {
-			err = fmt.Errorf("stopped waiting, but the request stands; `scrim testdata release %s` cancels it", inspect.Name(request.ID))
+			err = fmt.Errorf("stopped waiting, but the request stands; `scrim testdata release %s` cancels it", visible.Name(request.ID))
 		}
 	default:
 		say(runner.Describe(request))

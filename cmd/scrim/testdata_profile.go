@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"example.com/scrim/host/approval"
-	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/profile"
+	"example.com/scrim/host/visible"
 )
 
 type testdataProfileCommand struct {
@@ -165,7 +165,7 @@ func (c profileShowCommand) Run(ctx context.Context, server client.Client) error
 	// The margin keeps a profile's own lines from passing for a heading or a difference.
 	quote := func(heading, text string) string {
 		for line := range strings.Lines(text) {
-			heading += "\n| " + inspect.Escape(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), math.MaxInt)
+			heading += "\n| " + visible.Escape(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), math.MaxInt)
 		}
 		return "\n" + heading + "\n"
 	}

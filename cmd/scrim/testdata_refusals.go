@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"example.com/scrim/host/api"
-	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/runner"
+	"example.com/scrim/host/visible"
 )
 
 // placeInFile gives each fault that the server found in a profile a line of its own, with the file's name.
@@ -21,7 +21,7 @@ func placeInFile(err error, path string) error {
 		return err
 	}
 	var faults []error
-	for fault := range strings.SplitSeq(refusal.Message, inspect.Escape("\n", math.MaxInt)) {
+	for fault := range strings.SplitSeq(refusal.Message, visible.Escape("\n", math.MaxInt)) {
 		faults = append(faults, errors.New(inFile(fault, path)))
 	}
 	return errors.Join(faults...)
@@ -65,5 +65,5 @@ func (id requestID) explain(ctx context.Context, server client.Client, err error
 	case request.State == contract.Ready: // it became so between the two calls
 		return fmt.Errorf("%w; try again", err)
 	}
-	return api.Refuse(refusal.Status, refusal.Code, inspect.Escape(runner.Describe(request), math.MaxInt))
+	return api.Refuse(refusal.Status, refusal.Code, visible.Escape(runner.Describe(request), math.MaxInt))
 }

@@ -9,8 +9,8 @@ import (
 	"net/url"
 
 	"example.com/scrim/host/bridge"
-	"example.com/scrim/host/inspect"
-	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/host/shape"
+	"example.com/scrim/host/visible"
 )
 
 // longestMessage fits what can be wrong with a file that was submitted.
@@ -75,9 +75,9 @@ func (c Client) send(ctx context.Context, request bridge.Request, into io.Writer
 		return response, response.Failure()
 	}
 	for i := range r.Issues {
-		r.Issues[i].Code = contract.IssueCode(inspect.Name(string(r.Issues[i].Code)))
+		r.Issues[i].Code = shape.IssueCode(visible.Name(string(r.Issues[i].Code)))
 	}
-	return response, &Refusal{response.Status, inspect.Name(r.Code), inspect.Escape(r.Message, longestMessage), r.Issues}
+	return response, &Refusal{response.Status, visible.Name(r.Code), visible.Escape(r.Message, longestMessage), r.Issues}
 }
 
 // Send is Call, for an answer of a known type.

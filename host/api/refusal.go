@@ -10,7 +10,7 @@ import (
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/approval"
 	"example.com/scrim/host/auth"
-	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/host/shape"
 )
 
 // Refusal is the body of every answer but a success. It repeats no value, and its code is what the audit trail holds.
@@ -19,7 +19,7 @@ type Refusal struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
 	// Issues says where a body is wrong.
-	Issues []contract.Issue `json:"issues,omitempty"`
+	Issues []shape.Issue `json:"issues,omitempty"`
 }
 
 // Refuse returns a refusal with no issues.

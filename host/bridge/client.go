@@ -15,9 +15,9 @@ import (
 	"os"
 	"regexp"
 	"strings"
-	"sync"
 
 	"example.com/scrim/host/grant"
+	"example.com/scrim/host/lazy"
 )
 
 const (
@@ -156,7 +156,7 @@ func unreachable(err error) error {
 }
 
 // plainSentence is what may be repeated of a server's words, on a terminal or to an agent.
-var plainSentence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[ -~]{1,300}$`) })
+var plainSentence = lazy.Regexp(`^[ -~]{1,300}$`)
 
 // StatusError is a whole answer that is not the one hoped for. It may be a proxy's.
 type StatusError struct {
@@ -179,7 +179,7 @@ func (r Response) Failure() error {
 		Description string `json:"error_description"`
 	}
 	cause := http.StatusText(r.Status)
-	if json.Unmarshal(r.Body, &body) == nil && plainSentence().MatchString(body.Description) {
+	if json.Unmarshal(r.Body, &body) == nil && plainSentence.MatchString(body.Description) {
 		cause = body.Description
 	}
 	return &StatusError{r.Status, cause}

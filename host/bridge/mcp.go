@@ -79,7 +79,7 @@ func (c *Client) Call(ctx context.Context, tool string, arguments []byte) (gatew
 	switch answer, err := c.exchange(ctx, request, nil); {
 	case err != nil:
 		return gateway.Reply{}, err
-	case answer.Error != nil && plainSentence().MatchString(answer.Error.Message):
+	case answer.Error != nil && plainSentence.MatchString(answer.Error.Message):
 		return gateway.Reply{}, errors.New("the server refused the call: " + answer.Error.Message)
 	case answer.Result.StructuredContent == nil:
 		return gateway.Reply{}, errors.New("the server's answer has no structured result; check that the URL is a Scrim server's")

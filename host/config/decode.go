@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v3"
+
+	"example.com/scrim/host/lazy"
 )
 
 // form is a type that is not written as its Go type suggests.
@@ -142,7 +142,7 @@ func (d *decoder) structure(n *node, v reflect.Value) {
 	}
 }
 
-var plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\d_ -]{1,32}$`) })
+var plainWord = lazy.Regexp(`^[\pL\d_ -]{1,32}$`)
 
 func (d *decoder) unknownKey(member *node, keys []key) {
 	var names []string
@@ -150,7 +150,7 @@ func (d *decoder) unknownKey(member *node, keys []key) {
 		names = append(names, k.name)
 	}
 	meant := nearest(member.key, names)
-	if meant == "" && (member.isNull() || !plainWord().MatchString(member.key)) {
+	if meant == "" && (member.isNull() || !plainWord.MatchString(member.key)) {
 		// YAML reads {bearer:abc} and {abc} as keys, so this may be a secret.
 		d.report(&node{parent: member.parent, line: member.line}, "unknown key; a colon needs a space after it; %s", suggest("", names))
 		return

@@ -2,10 +2,8 @@ package config
 
 import (
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -13,6 +11,7 @@ import (
 	"example.com/scrim/host/catalogue"
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/grant"
+	"example.com/scrim/host/lazy"
 	"example.com/scrim/host/search"
 	"example.com/scrim/plugins/file/format"
 	"example.com/scrim/sdk/abi"
@@ -23,7 +22,7 @@ const (
 	maxParameters = 16
 )
 
-var parameterName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z]\w{0,63}$`) })
+var parameterName = lazy.Regexp(`^[A-Za-z]\w{0,63}$`)
 
 // Searches is a source's named searches, in the file's order.
 type Searches []*search.Spec
@@ -96,7 +95,7 @@ func (*Searches) schema() *jsonschema.Schema {
 func (d *decoder) parameter(keys parameterKeys, n *node) search.Parameter {
 	p := search.Parameter{Name: n.key, Type: string(keys.Type), Description: keys.Description, Min: keys.Min, Max: keys.Max, Probes: keys.Probes}
 	switch {
-	case !parameterName().MatchString(p.Name) || p.Name == "id" || p.Name == "any":
+	case !parameterName.MatchString(p.Name) || p.Name == "id" || p.Name == "any":
 		d.report(n, "a parameter's name is a letter and then letters, digits or _, 64 at most, and is neither id nor any")
 	case n.at("type").isRefused():
 	case (p.Min != nil || p.Max != nil) && !p.IsNumeric():

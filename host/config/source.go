@@ -3,7 +3,6 @@ package config
 import (
 	"os"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,14 +10,18 @@ import (
 
 	"example.com/scrim/host/catalogue"
 	"example.com/scrim/host/field"
+	"example.com/scrim/host/lazy"
 )
 
 const maxSources = 10_000
 
 var (
-	sourceName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
-	digest     = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	sourceName = lazy.Regexp(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
+	digest     = lazy.Regexp(`^[0-9a-f]{64}$`)
 )
+
+// IsSourceName reports whether a configuration may call a source so.
+func IsSourceName(name string) bool { return sourceName.MatchString(name) }
 
 func (s *Sources) decode(d *decoder, n *node) {
 	members := d.members(n)

@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"example.com/scrim/host/api"
-	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/operator"
+	"example.com/scrim/host/visible"
 )
 
 // page is an action's answer: a template with its content, or a redirect.
@@ -100,9 +100,9 @@ func spellOutHidden(html string) string {
 	for html = strings.ReplaceAll(html, "\r\n", "\n"); ; {
 		end := strings.IndexAny(html, "\n\t")
 		if end < 0 {
-			return shown.String() + inspect.Escape(html, math.MaxInt)
+			return shown.String() + visible.Escape(html, math.MaxInt)
 		}
-		shown.WriteString(inspect.Escape(html[:end], math.MaxInt))
+		shown.WriteString(visible.Escape(html[:end], math.MaxInt))
 		shown.WriteByte(html[end])
 		html = html[end+1:]
 	}

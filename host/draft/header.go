@@ -2,19 +2,19 @@ package draft
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 
 	"example.com/scrim/host/draft/catalog"
 	"example.com/scrim/host/draft/guess"
+	"example.com/scrim/host/lazy"
 )
 
 var errNoHeader = errors.New("its first row looks like a record; add a header row, or if that is one, name its id column like customer_id")
 
 var (
-	digits   = regexp.MustCompile(`\d+`)
-	capitals = regexp.MustCompile(`\p{Lu}+`)
-	small    = regexp.MustCompile(`\p{Ll}+`)
+	digits   = lazy.Regexp(`\d+`)
+	capitals = lazy.Regexp(`\p{Lu}+`)
+	small    = lazy.Regexp(`\p{Ll}+`)
 )
 
 // outline gives "ID-17" and "TX-4" the same text, and "Customer ID" another.

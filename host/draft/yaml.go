@@ -3,11 +3,11 @@ package draft
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"example.com/scrim/host/field"
+	"example.com/scrim/host/lazy"
 )
 
 const preamble = `# Drafted by scrim init. Every kind below is a guess: review them before an agent connects.
@@ -147,9 +147,9 @@ func (w *writer) tables(heading string, names []string) {
 }
 
 var (
-	plain = regexp.MustCompile(`^(?:[\pL_]|\.\./)(?:[\pL\d_./ -]*[\pL\d_])?$`)
+	plain = lazy.Regexp(`^(?:[\pL_]|\.\./)(?:[\pL\d_./ -]*[\pL\d_])?$`)
 	// notText is what some version of YAML reads as another type.
-	notText = regexp.MustCompile(`(?i)^(?:true|false|null|yes|no|on|off|y|n)$`)
+	notText = lazy.Regexp(`(?i)^(?:true|false|null|yes|no|on|off|y|n)$`)
 )
 
 // scalar writes text so that YAML reads it back, in a block or between brackets.

@@ -6,6 +6,7 @@ import (
 
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/provision/supplier"
+	"example.com/scrim/host/visible"
 )
 
 // maxScenarioText is how much of a scenario's description is shown.
@@ -19,7 +20,7 @@ func (r *report) generator(reference, digest string) {
 	}
 	r.line("#")
 	for _, s := range r.description.Scenarios {
-		r.line("%s", strings.TrimSpace("# scenario "+s.Code+"  "+Escape(s.Description, maxScenarioText)))
+		r.line("%s", strings.TrimSpace("# scenario "+s.Code+"  "+visible.Escape(s.Description, maxScenarioText)))
 	}
 	for _, t := range r.description.Tables {
 		r.line("#\n# table    %s", t.Name)

@@ -8,14 +8,16 @@ import (
 	"io"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/scrim/host/catalogue"
+	"example.com/scrim/host/config"
 	"example.com/scrim/host/fault"
+	"example.com/scrim/host/lazy"
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/host/visible"
 	"example.com/scrim/sdk/abi"
 )
 
@@ -82,12 +84,12 @@ func (r *report) summary(module *sandbox.Module, size int) {
 		r.line("# imports  %s: %s", from, strings.Join(imports[from], ", "))
 	}
 	r.line("#\n# The plugin says of itself:")
-	r.line("# name     %s", Name(r.description.Name))
-	r.line("# version  %s", Name(r.description.Version))
-	r.line("# grants   %s", Names(r.description.Grants))
+	r.line("# name     %s", visible.Name(r.description.Name))
+	r.line("# version  %s", visible.Name(r.description.Version))
+	r.line("# grants   %s", visible.Names(r.description.Grants))
 	r.line("# fields   %d suggested", len(r.description.Fields))
 	if unknown := UnknownGrants(r.description); len(unknown) > 0 {
-		r.line("#\n# It will not start, since this Scrim has no such grant: %s", Names(unknown))
+		r.line("#\n# It will not start, since this Scrim has no such grant: %s", visible.Names(unknown))
 	}
 }
 
@@ -97,10 +99,9 @@ func UnknownGrants(description abi.Description) []string {
 }
 
 var (
-	sourceName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
-	plain      = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_./-]*$`)
+	plain = lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_./-]*$`)
 	// notText is what some version of YAML reads as another type.
-	notText = regexp.MustCompile(`(?i)^(?:true|false|null|yes|no|on|off|y|n)$`)
+	notText = lazy.Regexp(`(?i)^(?:true|false|null|yes|no|on|off|y|n)$`)
 )
 
 // scalar writes text so that YAML reads it back. Go's escapes are among YAML's.
@@ -108,12 +109,12 @@ func scalar(text string) string {
 	if plain.MatchString(text) && !notText.MatchString(text) {
 		return text
 	}
-	return Escape(strconv.Quote(text), math.MaxInt)
+	return visible.Escape(strconv.Quote(text), math.MaxInt)
 }
 
 // name returns the plugin's own, if a configuration takes it.
 func (r *report) name(otherwise string) string {
-	if sourceName.MatchString(r.description.Name) {
+	if config.IsSourceName(r.description.Name) {
 		return scalar(r.description.Name)
 	}
 	return otherwise

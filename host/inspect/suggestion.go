@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/scrim/host/field"
+	"example.com/scrim/host/visible"
 )
 
 const (
@@ -67,7 +68,7 @@ func isPattern(path string) bool { return strings.ContainsAny(path, "*=") }
 func cautious(suggested field.Rule) (rule, comment string) {
 	kind := suggested.Kind
 	drop := func(why string) (string, string) {
-		return string(field.Drop), "suggested: " + Name(string(kind)) + "; " + why
+		return string(field.Drop), "suggested: " + visible.Name(string(kind)) + "; " + why
 	}
 	if !slices.Contains(field.Kinds(), kind) {
 		return drop("that is not a kind")

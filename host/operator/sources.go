@@ -5,8 +5,8 @@ import (
 
 	"example.com/scrim/host/api"
 	"example.com/scrim/host/checkup"
-	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/source"
+	"example.com/scrim/host/visible"
 )
 
 // Source is what an operator may know of a source. It holds no value, secret or local path.
@@ -40,7 +40,7 @@ func (o *operations) listSources(_ context.Context, call *api.Call) (any, error)
 		}
 		described := Source{
 			Name: s.Name, Entity: s.Entity, Digest: s.Digest, Grants: s.Provenance.Grants,
-			Plugin: s.Provenance.Plugin, PluginName: inspect.Name(s.Provenance.Name), PluginVersion: inspect.Name(s.Provenance.Version),
+			Plugin: s.Provenance.Plugin, PluginName: visible.Name(s.Provenance.Name), PluginVersion: visible.Name(s.Provenance.Version),
 			Breaker: s.Breaker.State(), Fields: checkup.Fields(s.Fields, profile),
 			Latency: s.Activity.Latency(), Withheld: s.Activity.Withheld(),
 		}

@@ -9,11 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"text/template"
 
 	"example.com/scrim"
+	"example.com/scrim/host/lazy"
 )
 
 // Language is one that has an SDK.
@@ -61,8 +61,8 @@ var parts = map[Language][]part{
 
 var (
 	// A name also serves as a folder, a source, the end of a Go module's path and a crate.
-	validName    = regexp.MustCompile(`^[a-z]([a-z0-9_-]{0,62}[a-z0-9])?$`)
-	reservedName = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d|v\d+|vendor|null|scrim[_-]sdk)$`)
+	validName    = lazy.Regexp(`^[a-z]([a-z0-9_-]{0,62}[a-z0-9])?$`)
+	reservedName = lazy.Regexp(`^(con|prn|aux|nul|com\d|lpt\d|v\d+|vendor|null|scrim[_-]sdk)$`)
 
 	errName     = errors.New("a plugin's name is up to 64 small letters, digits, - and _; it starts with a letter, and ends with a letter or digit")
 	errReserved = errors.New("that name has a meaning to Go, Cargo, YAML or Windows; choose another")

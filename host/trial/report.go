@@ -7,8 +7,8 @@ import (
 	"io"
 	"strings"
 
-	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/record"
+	"example.com/scrim/host/visible"
 )
 
 // Bounds on one quotation of a plugin's text.
@@ -43,7 +43,7 @@ func (r *report) check(v verdict, name, format string, arguments ...any) {
 	if v == failed {
 		r.failures++
 	}
-	r.printf("%-4s  %-17s  %s\n", v, name, inspect.Escape(fmt.Sprintf(format, arguments...), maxLine))
+	r.printf("%-4s  %-17s  %s\n", v, name, visible.Escape(fmt.Sprintf(format, arguments...), maxLine))
 }
 
 // section quotes text under a heading, if there is any.
@@ -62,7 +62,7 @@ func (r *report) quote(text string) {
 			r.printf("      … and %d more bytes\n", rest)
 			return
 		}
-		shown := inspect.Escape(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    "), maxLine)
+		shown := visible.Escape(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    "), maxLine)
 		r.printf("      | %s\n", shown)
 		rest, size = rest-len(line), size+len(shown)
 	}

@@ -9,9 +9,9 @@ import (
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/deployment"
 	"example.com/scrim/host/field"
-	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/record"
 	"example.com/scrim/host/source"
+	"example.com/scrim/host/visible"
 )
 
 // sample is a call about a subject who may have records.
@@ -105,10 +105,10 @@ func (t *trial) checkCoverage(name string, records []record.Value) {
 		}
 	}
 	if len(coverage.Withheld) > 0 {
-		t.check(failed, name, "no kind, not even drop, is suggested for: %s; suggested and not seen: %s", inspect.Names(coverage.Withheld), inspect.Names(unseen))
+		t.check(failed, name, "no kind, not even drop, is suggested for: %s; suggested and not seen: %s", visible.Names(coverage.Withheld), visible.Names(unseen))
 		return
 	}
-	t.check(passed, name, "every field has a suggested kind; suggested and not seen: %s", inspect.Names(unseen))
+	t.check(passed, name, "every field has a suggested kind; suggested and not seen: %s", visible.Names(unseen))
 }
 
 func (t *trial) show(s sample) {

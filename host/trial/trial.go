@@ -19,6 +19,7 @@ import (
 	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/host/source"
+	"example.com/scrim/host/visible"
 	"example.com/scrim/sdk/abi"
 )
 
@@ -133,13 +134,13 @@ func (t *trial) describe(ctx context.Context, module *sandbox.Module) bool {
 	case d.Name == "" || d.Version == "":
 		t.check(failed, name, "it needs a name and a version")
 	case len(unknownGrants) > 0:
-		t.check(failed, name, "these are not kinds of grant: %s", inspect.Names(unknownGrants))
+		t.check(failed, name, "these are not kinds of grant: %s", visible.Names(unknownGrants))
 	case len(t.suggestions.Invalid) > 0:
-		t.check(failed, name, "these paths are malformed, too long or at odds with another: %s", inspect.Names(t.suggestions.Invalid))
+		t.check(failed, name, "these paths are malformed, too long or at odds with another: %s", visible.Names(t.suggestions.Invalid))
 	case len(unknownKinds) > 0:
-		t.check(failed, name, "these fields have an unknown kind: %s", inspect.Names(unknownKinds))
+		t.check(failed, name, "these fields have an unknown kind: %s", visible.Names(unknownKinds))
 	default:
-		t.check(passed, name, "%s %s; grants: %s; suggested fields: %d", inspect.Name(d.Name), inspect.Name(d.Version), inspect.Names(d.Grants), len(d.Fields))
+		t.check(passed, name, "%s %s; grants: %s; suggested fields: %d", visible.Name(d.Name), visible.Name(d.Version), visible.Names(d.Grants), len(d.Fields))
 	}
 	return true
 }

@@ -79,9 +79,6 @@ func GlobalSet(global uint32) Code { return indexed(0x24, global) }
 // Const is i32.const.
 func Const(n int32) Code { return Seq(Code{0x41}, signed(int64(n))) }
 
-// Const64 is i64.const.
-func Const64(n int64) Code { return Seq(Code{0x42}, signed(n)) }
-
 // MemoryInit is memory.init.
 func MemoryInit(segment uint32) Code { return Seq(Code{0xfc, 8}, Uint(segment), Code{0}) }
 

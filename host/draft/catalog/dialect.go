@@ -1,10 +1,10 @@
 package catalog
 
 import (
-	"regexp"
 	"strings"
 
 	"example.com/scrim/host/draft/guess"
+	"example.com/scrim/host/lazy"
 )
 
 // Dialect is one database's way of quoting names and describing itself.
@@ -95,13 +95,13 @@ func (d Dialect) Table(t *Table) string {
 // typeNames are tried in order; a type that fits none is text.
 var typeNames = []struct {
 	stored  guess.Type
-	pattern *regexp.Regexp
+	pattern *lazy.Pattern
 }{
-	{guess.Nested, regexp.MustCompile(`(?i)json|xml|array|hstore|geo|point|polygon|^l(ine|seg)|^(box|path|circle)|vector|range`)},
-	{guess.Binary, regexp.MustCompile(`(?i)blob|binary|bytea|image`)},
-	{guess.Bool, regexp.MustCompile(`(?i)bool`)},
-	{guess.Time, regexp.MustCompile(`(?i)date|time`)},
-	{guess.Number, regexp.MustCompile(`(?i)int(eger)?\d*\b|serial|^num|dec|real|float|double|money`)},
+	{guess.Nested, lazy.Regexp(`(?i)json|xml|array|hstore|geo|point|polygon|^l(ine|seg)|^(box|path|circle)|vector|range`)},
+	{guess.Binary, lazy.Regexp(`(?i)blob|binary|bytea|image`)},
+	{guess.Bool, lazy.Regexp(`(?i)bool`)},
+	{guess.Time, lazy.Regexp(`(?i)date|time`)},
+	{guess.Number, lazy.Regexp(`(?i)int(eger)?\d*\b|serial|^num|dec|real|float|double|money`)},
 }
 
 func typeOf(declared string) guess.Type {

@@ -21,8 +21,8 @@ var english = sync.OnceValue(pluralize.NewClient)
 
 // split returns the folded words of a name in any case style.
 func split(name string) []string {
-	spaced := hump.replace(acronymEnd.replace(name, "$1 $2"), "$1 $2")
-	return word().FindAllString(fold.Key(spaced), -1)
+	spaced := hump.ReplaceAllString(acronymEnd.ReplaceAllString(name, "$1 $2"), "$1 $2")
+	return word.FindAllString(fold.Key(spaced), -1)
 }
 
 // Words returns the words of a name, folded and in the singular.
@@ -55,7 +55,7 @@ func withoutPrefix(words []string) []string {
 
 func label(words []string) string {
 	const longest = 56 // leaves room for a number that tells two labels apart
-	text := notInLabel.replace(strings.ToUpper(strings.Join(words, "_")), "")
+	text := notInLabel.ReplaceAllString(strings.ToUpper(strings.Join(words, "_")), "")
 	return strings.Trim(text[:min(len(text), longest)], "_")
 }
 
@@ -137,7 +137,7 @@ var (
 )
 
 // IsData reports whether a member's or a header's name is plainly a value.
-func IsData(name string) bool { return dataInName.matches(name) }
+func IsData(name string) bool { return dataInName.MatchString(name) }
 
 // IsFieldName reports whether a name that came with the data is safe to write down.
 func IsFieldName(name string) bool {
@@ -145,8 +145,8 @@ func IsFieldName(name string) bool {
 		return false
 	}
 	ts := read(name)
-	if ts.has("") && personName.matches(name) { // Jo Price
+	if ts.has("") && personName.MatchString(name) { // Jo Price
 		return !ts.last().is("", "money", "person", "staff", "other", "street", "city", "thing", "neutral", "country")
 	}
-	return codeStyle.matches(name) || IsKnown(name)
+	return codeStyle.MatchString(name) || IsKnown(name)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/scrim/host/field"
+	"example.com/scrim/host/lazy"
 )
 
 const (
@@ -30,7 +31,7 @@ var (
 // shapes are the values that give their kind away. The first that fits wins.
 var shapes = []struct {
 	kind    field.Kind
-	pattern pattern
+	pattern *lazy.Pattern
 }{
 	{field.Email, whole(emailPattern)},
 	{field.GovernmentID, whole(`\d{3}-\d\d-\d{4}|[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]`)},
@@ -53,14 +54,14 @@ func newSample(values []string) (s sample) {
 }
 
 // all is true of an empty sample, and most is not.
-func (s sample) all(p pattern) bool {
-	return !slices.ContainsFunc(s, func(value string) bool { return !p.matches(value) })
+func (s sample) all(p *lazy.Pattern) bool {
+	return !slices.ContainsFunc(s, func(value string) bool { return !p.MatchString(value) })
 }
 
-func (s sample) most(p pattern) bool {
+func (s sample) most(p *lazy.Pattern) bool {
 	var hits, misses int
 	for _, value := range s {
-		if p.matches(value) {
+		if p.MatchString(value) {
 			hits++
 		} else {
 			misses++
@@ -91,14 +92,14 @@ func (s sample) shape() field.Kind {
 
 func (s sample) holdsContact() bool {
 	return slices.ContainsFunc(s, func(value string) bool {
-		return strings.ContainsAny(value, "@0123456789") && contact.matches(value) &&
-			contact.matches(anyDate.replace(value, "_"))
+		return strings.ContainsAny(value, "@0123456789") && contact.MatchString(value) &&
+			contact.MatchString(anyDate.ReplaceAllString(value, "_"))
 	})
 }
 
 // holdsNames goes by shape, which "In Progress" shares, so it lets off values made of known words.
 func (s sample) holdsNames() bool {
-	names := slices.DeleteFunc(s.distinct(), func(value string) bool { return !personName.matches(value) || IsKnown(value) })
+	names := slices.DeleteFunc(s.distinct(), func(value string) bool { return !personName.MatchString(value) || IsKnown(value) })
 	return 4*len(names) > len(s.distinct())
 }
 

@@ -3,11 +3,11 @@ package adapter
 import (
 	"context"
 	"errors"
-	"regexp"
 	"time"
 
 	"example.com/scrim/host/api"
 	"example.com/scrim/host/bridge"
+	"example.com/scrim/host/lazy"
 	"example.com/scrim/host/provision/client"
 )
 
@@ -33,7 +33,7 @@ func (a adapter) withRetry(ctx context.Context, send exchange) outcome {
 	}
 }
 
-var correlationID = regexp.MustCompile(`^[0-9a-f]{32}$`)
+var correlationID = lazy.Regexp(`^[0-9a-f]{32}$`)
 
 func (a adapter) attempt(ctx context.Context, timeout time.Duration, send exchange) outcome {
 	ctx, stop := context.WithTimeout(ctx, timeout)

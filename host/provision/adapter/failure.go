@@ -4,14 +4,14 @@ import (
 	"net/http"
 
 	"example.com/scrim/host/api"
-	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/host/shape"
 )
 
 // failure is a tool's error. This file holds every one, so no word of a server's or a caller's is in any.
 type failure struct {
-	Code    string           `json:"code"`
-	Issues  []contract.Issue `json:"issues,omitempty"`
-	Message string           `json:"message"`
+	Code    string        `json:"code"`
+	Issues  []shape.Issue `json:"issues,omitempty"`
+	Message string        `json:"message"`
 
 	passing bool // so worth the retry
 }
@@ -22,7 +22,7 @@ func passing(code, message string) *failure {
 	return &failure{Code: code, Message: message, passing: true}
 }
 
-func invalidArguments(issues []contract.Issue) *failure {
+func invalidArguments(issues []shape.Issue) *failure {
 	return &failure{Code: "INVALID_ARGUMENTS", Issues: issues, Message: "The tool arguments are invalid."}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/host/shape"
 )
 
 // profileSummary is enough to choose a profile by.
@@ -41,10 +42,10 @@ func getProfile(ctx context.Context, server client.Client, args arguments) (any,
 }
 
 type validation struct {
-	Issues  []contract.Issue `json:"issues,omitempty"`
-	Profile string           `json:"profile,omitempty"`
-	Version int              `json:"profile_version,omitempty"`
-	Valid   bool             `json:"valid"`
+	Issues  []shape.Issue `json:"issues,omitempty"`
+	Profile string        `json:"profile,omitempty"`
+	Version int           `json:"profile_version,omitempty"`
+	Valid   bool          `json:"valid"`
 }
 
 func validate(args arguments) validation {

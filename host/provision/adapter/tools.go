@@ -9,6 +9,7 @@ import (
 
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/host/shape"
 )
 
 // effect is what a tool does to the server's state. Each is safe to repeat, which the retry relies on.
@@ -23,9 +24,9 @@ const (
 type tool struct {
 	name, title, description string
 	effect                   effect
-	input                    *contract.Shape
+	input                    *shape.Shape
 	// checked, if set, stands in for input where the tool reports on the rest itself.
-	checked *contract.Shape
+	checked *shape.Shape
 	// A tool is local or remote.
 	local  func(arguments) validation
 	remote func(context.Context, client.Client, arguments) (any, error)
@@ -43,67 +44,67 @@ type arguments struct {
 }
 
 var (
-	manifestMember = contract.Required("request", contract.ManifestShape)
-	idMember       = contract.Required("test_data_request_id", contract.RequestIDShape)
-	offsetMember   = contract.Optional("offset", contract.Integer("The next_offset of a result that was too long to give whole.", 0))
+	manifestMember = shape.Required("request", contract.ManifestShape)
+	idMember       = shape.Required("test_data_request_id", contract.RequestIDShape)
+	offsetMember   = shape.Optional("offset", shape.Integer("The next_offset of a result that was too long to give whole.", 0))
 )
 
 var tools = []tool{
 	{
 		name: "list_permitted_profiles", title: "List profiles",
 		description: "Lists the approved test data profiles that this session may use. Start here.",
-		input:       contract.Object("", offsetMember),
+		input:       shape.Object("", offsetMember),
 		remote:      listProfiles,
 	},
 	{
 		name: "get_profile_schema", title: "Describe a profile",
 		description: "Gives a profile version's scenarios with their default and maximum counts, its lease limits, and what may be approved without a person.",
-		input:       contract.Object("", contract.Required("profile", contract.ProfileRefShape), offsetMember),
+		input:       shape.Object("", shape.Required("profile", contract.ProfileRefShape), offsetMember),
 		remote:      getProfile,
 	},
 	{
 		name: "validate_test_data_request", title: "Validate a request",
 		description: "Checks the form of a request, without calling the server. It does not say whether a profile allows it: plan_test_data_request does.",
-		input:       contract.Object("", manifestMember),
-		checked:     contract.Object("", contract.Required("request", &contract.Shape{})),
+		input:       shape.Object("", manifestMember),
+		checked:     shape.Object("", shape.Required("request", &shape.Shape{})),
 		local:       validate,
 	},
 	{
 		name: "plan_test_data_request", title: "Plan a request",
 		description: "Says whether a request would be AUTO_APPROVED, PENDING_HUMAN_APPROVAL or DENIED, and why. Nothing is requested.",
-		input:       contract.Object("", manifestMember),
+		input:       shape.Object("", manifestMember),
 		remote:      plan,
 	},
 	{
 		name: "request_test_data", title: "Request test data",
 		description: "Asks for test data, and answers at once with the request's id, decision and state. Follow it with get_request_status. No tool approves a request.",
 		effect:      createsByKey,
-		input:       contract.Object("", manifestMember, contract.Required("idempotency_key", contract.IdempotencyKeyShape)),
+		input:       shape.Object("", manifestMember, shape.Required("idempotency_key", contract.IdempotencyKeyShape)),
 		remote:      makeRequest,
 	},
 	{
 		name: "get_request_status", title: "Get a request's state",
 		description: "Gives a request's state and progress. It does not wait: while the state is PENDING_APPROVAL or PROVISIONING, ask again after a few seconds.",
-		input:       contract.Object("", idMember),
+		input:       shape.Object("", idMember),
 		remote:      getStatus,
 	},
 	{
 		name: "get_certification_evidence", title: "Get a request's certificate",
 		description: "Gives the checks that ran on a request's data, with counts and digests, and the times of its lease. It gives no rows.",
-		input:       contract.Object("", idMember, offsetMember),
+		input:       shape.Object("", idMember, offsetMember),
 		remote:      getEvidence,
 	},
 	{
 		name: "get_lease_metadata", title: "Get a request's lease",
 		description: "Gives the state, expiry and opaque environment id of a request's lease. It gives no location and no credentials.",
-		input:       contract.Object("", idMember),
+		input:       shape.Object("", idMember),
 		remote:      getLease,
 	},
 	{
 		name: "release_test_data_lease", title: "Release test data",
 		description: "Ends a request's lease and deletes its data, or cancels a request that is not ready yet. Repeating it changes nothing.",
 		effect:      releases,
-		input:       contract.Object("", idMember),
+		input:       shape.Object("", idMember),
 		remote:      release,
 	},
 }
@@ -138,7 +139,7 @@ func (t tool) read(sent []byte) (args arguments, invalid *failure) {
 	if t.remote == nil || args.Request == nil {
 		return args, nil
 	}
-	var issues []contract.Issue
+	var issues []shape.Issue
 	if args.manifest, issues = contract.ParseManifest(args.Request); issues == nil {
 		return args, nil
 	}

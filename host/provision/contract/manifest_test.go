@@ -47,7 +47,7 @@ var faulty = []struct{ document, want string }{
 	{with(`"scenarios":[null,{"count":0,"sql":""}]`), "OBJECT_TYPE scenarios.0, BELOW_MINIMUM scenarios.1.count, EXTRA_FORBIDDEN scenarios.1.sql, MISSING scenarios.1.scenario_code"},
 	{with(`"scenarios":[{"scenario_code":"A"},{"scenario_code":"A"}]`), "DUPLICATE_SCENARIO scenarios.1.scenario_code"},
 	{scenarios(MaxScenarios + 1), "TOO_MANY_ITEMS scenarios"},
-	{with(strings.Repeat(`"x":1,`, 1000) + `"x":1`), strings.Repeat("EXTRA_FORBIDDEN x, ", maxIssues-1) + "EXTRA_FORBIDDEN x"},
+	{with(strings.Repeat(`"x":1,`, 1000) + `"x":1`), strings.Repeat("EXTRA_FORBIDDEN x, ", 19) + "EXTRA_FORBIDDEN x"},
 }
 
 func TestFaultsAreNamedAndPlaced(t *testing.T) {

@@ -3,16 +3,16 @@ package profile
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/scrim/host/field"
+	"example.com/scrim/host/lazy"
 )
 
 // tableName is safe as a file's name, and fits PostgreSQL's 63 bytes.
-var tableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,62}$`)
+var tableName = lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_]{0,62}$`)
 
 // checkTables checks what shows without the sources.
 func (p *Profile) checkTables() {

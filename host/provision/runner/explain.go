@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"example.com/scrim/host/api"
-	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/host/visible"
 )
 
 var reasonWords = map[contract.Reason]string{
@@ -55,7 +55,7 @@ func Denial(plan contract.Plan) error {
 	if plan.Decision != contract.Denied {
 		return nil
 	}
-	return fmt.Errorf("denied: %s; `scrim testdata profiles` shows what you may ask for", inspect.Escape(Explain(plan.Reasons...), math.MaxInt))
+	return fmt.Errorf("denied: %s; `scrim testdata profiles` shows what you may ask for", visible.Escape(Explain(plan.Reasons...), math.MaxInt))
 }
 
 // ManifestError adds the next step to the refusal of a manifest whose profile is unknown.
@@ -71,7 +71,7 @@ func Failure(r contract.Request) error {
 	if !r.State.IsFinal() {
 		return nil
 	}
-	return errors.New(inspect.Escape(Describe(r), math.MaxInt))
+	return errors.New(visible.Escape(Describe(r), math.MaxInt))
 }
 
 // Describe says in a sentence where a request stands, and who must do what next.

@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"example.com/scrim/host/access"
-	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/host/visible"
 )
 
 // The exit statuses that are not the command's own, as env and timeout have them.
@@ -112,7 +112,7 @@ func (h *holding) begin(ctx context.Context, job Job) error {
 		if request.State.IsFinal() {
 			h.id = "" // there is nothing to release
 		} else if waiting.Err() != nil {
-			return fmt.Errorf("request %s was still %s after %v; give a longer --wait", inspect.Name(request.ID), inspect.Name(string(request.State)), job.Wait)
+			return fmt.Errorf("request %s was still %s after %v; give a longer --wait", visible.Name(request.ID), visible.Name(string(request.State)), job.Wait)
 		}
 		return err
 	}

@@ -3,10 +3,10 @@ package supplier
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/scrim/host/lazy"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
 	"example.com/scrim/sdk/abi"
@@ -19,7 +19,7 @@ const (
 )
 
 // identifier is a name that every target takes as it is. Only such a name is ever shown.
-var identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]{0,62}$`)
+var identifier = lazy.Regexp(`^[A-Za-z][A-Za-z0-9_]{0,62}$`)
 
 var columnTypes = map[string]dataset.Type{
 	abi.TypeString: dataset.Text, abi.TypeInteger: dataset.Integer, abi.TypeNumber: dataset.Number, abi.TypeBoolean: dataset.Boolean,

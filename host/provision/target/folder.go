@@ -36,7 +36,7 @@ func (f folder) Holds(_ context.Context, place string) (bool, error) {
 
 // create makes a place, has fill write the named files, and makes their names durable.
 func (f folder) create(place string, files []string, fill func(*os.Root) error) error {
-	if !placeName().MatchString(place) {
+	if !placeName.MatchString(place) {
 		return errBadPlace
 	}
 	if err := os.MkdirAll(f.path, 0o700); err != nil {
@@ -91,7 +91,7 @@ func syncFolder(path string) error {
 
 // enter opens a place's folder, unless it is a link.
 func (f folder) enter(place string) (*os.Root, error) {
-	if !placeName().MatchString(place) {
+	if !placeName.MatchString(place) {
 		return nil, errBadPlace
 	}
 	path := filepath.Join(f.path, place)

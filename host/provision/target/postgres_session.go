@@ -96,7 +96,7 @@ var races = []string{"XX000", "40P01", "55P03", "42704"}
 
 // administer does work as the administrator, and starts again if it loses a race.
 func (t *postgresTarget) administer(ctx context.Context, place string, work func(session) error) error {
-	if !placeName().MatchString(place) {
+	if !placeName.MatchString(place) {
 		return errBadPlace
 	}
 	if err := t.turns.Acquire(ctx, 1); err != nil {

@@ -8,13 +8,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/grant"
+	"example.com/scrim/host/lazy"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
 	"example.com/scrim/host/provision/target/ddl"
@@ -88,7 +87,7 @@ func Probe(ctx context.Context, t Target) error {
 func NewPlace() string { return "scrim_" + strings.ToLower(rand.Text()) }
 
 // placeName needs no quoting as a file's name or in SQL.
-var placeName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9_]{0,62}$`) })
+var placeName = lazy.Regexp(`^[a-z][a-z0-9_]{0,62}$`)
 
 var (
 	errBadPlace = errors.New("the place's name is not one that Scrim gives")

@@ -1,4 +1,5 @@
-package inspect
+// Package visible makes a stranger's text safe to show: a plugin's, a server's or another user's.
+package visible
 
 import (
 	"fmt"
@@ -8,7 +9,7 @@ import (
 
 const blankBraille = '\u2800'
 
-// Escape makes a plugin's text into one line of at most about limit bytes, in
+// Escape makes text into one line of at most about limit bytes, in
 // which every character can be seen and none acts on a terminal.
 func Escape(text string, limit int) string {
 	var line strings.Builder
@@ -31,10 +32,10 @@ func isVisible(r rune) bool {
 	return unicode.IsPrint(r) && r != blankBraille && !unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
-// Name is Escape for a name that a plugin chose.
+// Name is Escape for a name or a code.
 func Name(text string) string { return Escape(text, 64) }
 
-// Names lists the first few of a plugin's names, and counts the others.
+// Names lists the first few names, and counts the others.
 func Names(names []string) string {
 	const most = 8
 	var shown []string

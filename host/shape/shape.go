@@ -1,14 +1,15 @@
-package contract
+// Package shape describes the JSON that a caller may send, and says where a document departs from it.
+package shape
 
 import (
 	"bytes"
 	"encoding/json"
 	"errors"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
-	"sync"
+
+	"example.com/scrim/host/lazy"
 )
 
 // Shape is a closed description of a JSON value. It encodes as JSON Schema, so
@@ -22,7 +23,7 @@ type Shape struct {
 	Open        *bool             `json:"additionalProperties,omitempty"`
 	Items       *Shape            `json:"items,omitempty"`
 	MaxItems    int               `json:"maxItems,omitempty"`
-	Pattern     *regexp.Regexp    `json:"pattern,omitempty"`
+	Pattern     *lazy.Pattern     `json:"pattern,omitempty"`
 	Minimum     *int64            `json:"minimum,omitempty"`
 	Maximum     int64             `json:"maximum,omitempty"`
 }
@@ -57,6 +58,16 @@ func Object(description string, members ...Member) *Shape {
 		}
 	}
 	return s
+}
+
+// List is the shape of an array of up to so many items.
+func List(description string, items *Shape, most int) *Shape {
+	return &Shape{Type: arrayType, Description: description, Items: items, MaxItems: most}
+}
+
+// Text is the shape of a string that matches a pattern.
+func Text(description, pattern string) *Shape {
+	return &Shape{Type: stringType, Description: description, Pattern: lazy.Regexp(pattern)}
 }
 
 // Integer is the shape of a whole number from minimum up, that fits in 32 bits.
@@ -169,11 +180,11 @@ func within(path, key string) string {
 }
 
 // plainKey is up to three short words, in snake or camel case. With no digit and so few letters, it is no token.
-var plainKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{1,12}([_A-Z][a-z]{1,11}){0,2}$`) })
+var plainKey = lazy.Regexp(`^[a-z]{1,12}([_A-Z][a-z]{1,11}){0,2}$`)
 
 // repeatable returns an unknown key as an issue may show it.
 func repeatable(key string) string {
-	if len(key) <= 20 && plainKey().MatchString(key) {
+	if len(key) <= 20 && plainKey.MatchString(key) {
 		return key
 	}
 	return "*"

@@ -1,0 +1,28 @@
+package shape
+
+// Issue is one fault in a JSON document. It never holds a value.
+type Issue struct {
+	Code IssueCode `json:"code"`
+	// Path is keys and indexes joined by dots, such as scenarios.0.count. It is empty for
+	// the whole document, and has * for an unknown key that is not safe to repeat.
+	Path string `json:"path"`
+}
+
+// IssueCode says what kind of fault an Issue is.
+type IssueCode string
+
+// The kinds of fault.
+const (
+	JSONInvalid     IssueCode = "JSON_INVALID"
+	Missing         IssueCode = "MISSING"
+	ExtraForbidden  IssueCode = "EXTRA_FORBIDDEN"
+	DuplicateKey    IssueCode = "DUPLICATE_KEY"
+	NotObject       IssueCode = "OBJECT_TYPE"
+	NotList         IssueCode = "LIST_TYPE"
+	NotString       IssueCode = "STRING_TYPE"
+	NotInteger      IssueCode = "INT_TYPE"
+	PatternMismatch IssueCode = "STRING_PATTERN_MISMATCH"
+	BelowMinimum    IssueCode = "BELOW_MINIMUM"
+	AboveMaximum    IssueCode = "ABOVE_MAXIMUM"
+	TooManyItems    IssueCode = "TOO_MANY_ITEMS"
+)
