@@ -50,7 +50,7 @@ func (c diskCache) read(key string, outline []byte) *native {
 		return nil
 	}
 	code, err := readNative(outline, entry)
-	if err != nil { // it is for another processor or another wazero
+	if err != nil { // it is for another processor, wazero or engine
 		_ = os.RemoveAll(entry)
 		return nil
 	}

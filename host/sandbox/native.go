@@ -31,12 +31,23 @@ func compileNative(ctx context.Context, wasm []byte, dir string) (*native, error
 
 // readNative returns the code that is filed under an outline. If wazero finds
 // none for its version and this processor, it must not compile the outline
-// instead. Several workers and a cancelled context see to that.
+// instead. Several workers and a cancelled context stop its compiler, but not
+// the interpreter that it uses where memory cannot be made executable.
 func readNative(outline []byte, dir string) (*native, error) {
-	ctx, cancel := context.WithCancel(context.Background())
+	cancelled, cancel := context.WithCancel(experimental.WithCompilationWorkers(context.Background(), 2))
 	cancel()
-	return openNative(experimental.WithCompilationWorkers(ctx, 2), outline, dir)
+	n, err := openNative(cancelled, outline, dir)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := n.runtime.CompileModule(cancelled, []byte(neverCached)); err == nil {
+		return nil, errors.Join(errors.New("the runtime may have compiled the outline itself"), n.close())
+	}
+	return n, nil
 }
+
+// neverCached is a module with one empty function. A runtime that accepts it does not depend on the cache.
+const neverCached = "\x00asm\x01\x00\x00\x00" + "\x01\x04\x01\x60\x00\x00" + "\x03\x02\x01\x00" + "\x0a\x04\x01\x02\x00\x0b"
 
 // fileUnderOutline renames the code that compileNative wrote under dir.
 // Only wazero knows the new name, and tells it by compiling the outline.
