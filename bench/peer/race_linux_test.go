@@ -7,8 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/sys/unix"
-
+	"example.com/scrim/bench/internal/rig"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -38,7 +37,7 @@ func race(b *testing.B, runners ...*runner) {
 	b.Helper()
 	for _, r := range runners { // to warm up
 		r.takeTurn(b)
-		r.tally = tally{serverCPUAtStart: cpuTime(b, r.process.Pid)}
+		r.tally = tally{serverCPUAtStart: rig.CPUTime(b, r.process)}
 	}
 	for b.Loop() {
 		for range 16 {
@@ -53,7 +52,7 @@ func race(b *testing.B, runners ...*runner) {
 		b.ReportMetric(r.rate(), r.name+"-calls/s")
 		b.ReportMetric(r.p99(), r.name+"-p99-ms")
 		b.ReportMetric(r.peak(b), r.name+"-peak-MiB")
-		b.ReportMetric(r.perCall(cpuTime(b, r.process.Pid)-r.serverCPUAtStart), r.name+"-server-CPU-µs")
+		b.ReportMetric(r.perCall(rig.CPUTime(b, r.process)-r.serverCPUAtStart), r.name+"-server-CPU-µs")
 		b.ReportMetric(r.perCall(r.clientCPU), r.name+"-client-CPU-µs")
 		if r != peer {
 			b.ReportMetric(r.rate()/peer.rate(), r.name+"-calls-ratio")
@@ -65,8 +64,10 @@ func race(b *testing.B, runners ...*runner) {
 
 func (r *runner) takeTurn(b *testing.B) {
 	b.Helper()
+	self, err := os.FindProcess(os.Getpid())
+	rig.Must(b, err)
 	var running sync.WaitGroup
-	start, cpuAtStart, took := time.Now(), cpuTime(b, os.Getpid()), make([][]time.Duration, len(r.clients))
+	start, cpuAtStart, took := time.Now(), rig.CPUTime(b, self), make([][]time.Duration, len(r.clients))
 	for i, send := range r.clients {
 		running.Go(func() {
 			for sent := time.Now(); sent.Sub(start) < turn; sent = time.Now() {
@@ -83,7 +84,7 @@ func (r *runner) takeTurn(b *testing.B) {
 		b.FailNow()
 	}
 	r.elapsed += time.Since(start)
-	r.clientCPU += cpuTime(b, os.Getpid()) - cpuAtStart
+	r.clientCPU += rig.CPUTime(b, self) - cpuAtStart
 	r.took = append(r.took, slices.Concat(took...)...)
 }
 
@@ -101,14 +102,4 @@ func (r *runner) peak(b *testing.B) float64 {
 
 func (r *runner) perCall(total time.Duration) (microseconds float64) {
 	return 1e6 * total.Seconds() / float64(len(r.took))
-}
-
-// cpuTime returns what all of a process's threads have used.
-func cpuTime(b *testing.B, pid int) time.Duration {
-	b.Helper()
-	var used unix.Timespec
-	if err := unix.ClockGettime(int32(^pid<<3|2), &used); err != nil { // the clock that clock_getcpuclockid(3) names
-		b.Fatal(err)
-	}
-	return time.Duration(used.Nano())
 }
