@@ -20,7 +20,7 @@ import (
 
 const (
 	defaultMaxBody = 16 << 10
-	// stepTimeout bounds a call, and then the record of its outcome.
+	// stepTimeout bounds a call unless its route says otherwise, and then the record of its outcome.
 	stepTimeout = 20 * time.Second
 	// logInterval spaces out the lines that anyone on the network can cause.
 	logInterval = 10 * time.Second
@@ -59,6 +59,8 @@ type Route struct {
 	Do    Action
 	// MaxBody is in bytes, and 16 KiB if zero.
 	MaxBody int64
+	// Timeout bounds Do, and is 20 s if zero.
+	Timeout time.Duration
 	// Streams is set if Do answers through Call.Stream. It then has no time limit but on each write.
 	Streams bool
 	// Unaudited is for a route that tells a caller only about its own token.
@@ -153,7 +155,7 @@ func (e *endpoint) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 
 func (e *endpoint) limit(ctx context.Context) (context.Context, context.CancelFunc) {
 	if !e.Streams {
-		return context.WithTimeout(ctx, stepTimeout)
+		return context.WithTimeout(ctx, cmp.Or(e.Timeout, stepTimeout))
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	stop := context.AfterFunc(e.handler.streams, cancel)

@@ -34,7 +34,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// site serves one streaming route, /v1/data, three calls to each caller.
+// site serves the stream /v1/data and any other routes, three calls to each caller.
 type site struct {
 	*Handler
 	*httptest.Server
@@ -45,7 +45,7 @@ type site struct {
 // timeout is the server's for ordinary requests.
 const timeout = time.Second
 
-func newSite(t *testing.T, send func(context.Context, io.Writer) error) *site {
+func newSite(t *testing.T, send func(context.Context, io.Writer) error, others ...Route) *site {
 	t.Helper()
 	t.Parallel()
 	c := &config.Config{State: config.State{Folder: t.TempDir()}, Key: secret.Ref{File: filepath.Join(t.TempDir(), "key")}}
@@ -57,10 +57,10 @@ func newSite(t *testing.T, send func(context.Context, io.Writer) error) *site {
 	trail := ledger.Open(s.db, must(state.Keys(c)), c.Audit, log)
 	s.Handler = New(
 		Config{must(auth.NewVerifier(t.Context(), c)), func() *access.Policy { return &access.Policy{} }, trail, log},
-		Group{Pace: Pace{AtOnce: 3}, Routes: []Route{{
+		Group{Pace: Pace{AtOnce: 3}, Routes: append(others, Route{
 			Pattern: "GET /v1/data", Name: "data", Streams: true,
 			Do: func(ctx context.Context, call *Call) (any, error) { return nil, send(ctx, call.Stream(ctx)) },
-		}}},
+		})},
 	)
 	s.Server = httptest.NewUnstartedServer(s.Handler)
 	s.Config.ReadTimeout, s.Config.WriteTimeout = timeout, timeout
@@ -114,6 +114,19 @@ func TestAStreamOutlastsTheTimeoutsAndTheCapOnReplies(t *testing.T) {
 	var got counter
 	if err := s.download(t.Context(), "ann", &got); err != nil || got != mebibytes<<20 {
 		t.Errorf("got %d bytes, %v", got, err)
+	}
+}
+
+func TestARouteMayTakeLongerThanOthers(t *testing.T) {
+	slow := func(ctx context.Context, _ *Call) (any, error) {
+		time.Sleep(timeout * 3 / 2)
+		deadline, _ := ctx.Deadline()
+		return time.Until(deadline), ctx.Err()
+	}
+	s := newSite(t, sendOne, Route{Pattern: "POST /v1/slow", Name: "slow", Timeout: time.Hour, Do: slow})
+	client := Client{Server: must(bridge.NewClientWith(s.URL, bridge.Fixed(s.token("ann"))))}
+	if left, err := Send[time.Duration](t.Context(), client, http.MethodPost, "/v1/slow", nil); err != nil || left < stepTimeout || left > time.Hour {
+		t.Errorf("it had %v left, %v", left, err)
 	}
 }
 

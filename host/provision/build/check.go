@@ -22,7 +22,7 @@ func (w *Works) Target(tenant, name string) (target.Target, bool) {
 
 // Check reports, for operators, each thing that a profile names and the tenant lacks.
 func (w *Works) Check(tenant string, p *profile.Profile) error {
-	// Only a plugin's start can take long, and its own timeout bounds that.
+	// Only a plugin's start can take long. It outlives a caller who gives up, so that a retry finds it done.
 	ctx := context.Background()
 	_, err := w.targetOf(tenant, p)
 	if p.Synthetic != nil {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/api"
@@ -40,7 +41,7 @@ func Routes(service *provision.Service) api.Group {
 	)
 	download := route(api.AnyToken, "GET /requests/{id}/download", "download", connector, r.download)
 	download.Streams = true
-	submit := route(api.OperatorsOnly, "POST /submissions", "profile_submit", author, r.submit)
+	submit := checking(route(api.OperatorsOnly, "POST /submissions", "profile_submit", author, r.submit))
 	submit.MaxBody = maxSubmission
 
 	return api.Group{Pace: pace, Guard: guardAdapter, Causes: causes, Routes: []api.Route{
@@ -61,9 +62,9 @@ func Routes(service *provision.Service) api.Group {
 		submit,
 		route(api.OperatorsOnly, "GET /submissions", "submission_list", profileReader, r.submissions),
 		route(api.OperatorsOnly, "GET /submissions/{name}/versions/{version}", "submission", profileReader, r.submission),
-		route(api.OperatorsOnly, "POST /submissions/{name}/versions/{version}/approve", "profile_approve", reviewer, r.decideProfile(service.ApproveProfile)),
+		checking(route(api.OperatorsOnly, "POST /submissions/{name}/versions/{version}/approve", "profile_approve", reviewer, r.decideProfile(service.ApproveProfile))),
 		route(api.OperatorsOnly, "POST /submissions/{name}/versions/{version}/reject", "profile_reject", reviewer, r.decideProfile(service.RejectProfile)),
-		route(api.OperatorsOnly, "POST /requests/{id}/approve", "approve", approver, r.decide(service.Approve)),
+		checking(route(api.OperatorsOnly, "POST /requests/{id}/approve", "approve", approver, r.decide(service.Approve))),
 		route(api.OperatorsOnly, "POST /requests/{id}/reject", "reject", approver, r.decide(service.Reject)),
 		route(api.OperatorsOnly, "GET /automation", "automation", manager, r.automation),
 		route(api.OperatorsOnly, "PUT /automation", "automation_set", manager, r.setAutomation),
@@ -80,6 +81,13 @@ func route(tokens api.Tokens, pattern, name string, needs []access.Capability, d
 	}
 	method, path, _ := strings.Cut(pattern, " ")
 	return api.Route{Pattern: method + " " + contract.BasePath + path, Name: "testdata_" + name, Tokens: tokens, Needs: needs, Do: do}
+}
+
+// checking gives more time to a route that checks a profile against the deployment.
+// That starts the profile's plugins, and the first start compiles them.
+func checking(r api.Route) api.Route {
+	r.Timeout = 3 * time.Minute
+	return r
 }
 
 var errTooPowerful = api.Refuse(http.StatusForbidden, "TOKEN_TOO_POWERFUL",
