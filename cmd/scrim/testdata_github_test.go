@@ -13,13 +13,14 @@ import (
 	"github.com/oauth2-proxy/mockoidc"
 
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
 func TestRunSignsInAsAGitHubJob(t *testing.T) {
 	t.Parallel()
 	const credential, audience = "the-jobs-own-credential", "https://scrim.example.com"
-	issuer := must(mockoidc.Run())
+	issuer := must.Get(mockoidc.Run())
 	defer func() { _ = issuer.Shutdown() }()
 	var issued atomic.Int32
 	github := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -29,7 +30,7 @@ func TestRunSignsInAsAGitHubJob(t *testing.T) {
 		}
 		issued.Add(1)
 		now := time.Now().Unix()
-		fmt.Fprintf(w, `{"value":%q}`, must(issuer.Keypair.SignJWT(jwt.MapClaims{
+		fmt.Fprintf(w, `{"value":%q}`, must.Get(issuer.Keypair.SignJWT(jwt.MapClaims{
 			"iss": issuer.Issuer(), "aud": r.FormValue("audience"), "iat": now, "exp": now + 2,
 			"sub": "repo:acme/shop:ref:refs/heads/main", "repository": "acme/shop",
 		})))

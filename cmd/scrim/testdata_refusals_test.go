@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 )
 
 func TestARefusedProfileSaysWhatToDo(t *testing.T) {
@@ -46,7 +47,7 @@ func TestARequestThatIsNotReadySaysWhereItStands(t *testing.T) {
 func TestRunDoesNotRepeatWhatAProxyRefuses(t *testing.T) {
 	t.Parallel()
 	l := newLab(t, sqliteTarget, "")
-	upstream := httputil.NewSingleHostReverseProxy(must(url.Parse(l.URL)))
+	upstream := httputil.NewSingleHostReverseProxy(must.Get(url.Parse(l.URL)))
 	var downloads atomic.Int32
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {

@@ -18,6 +18,7 @@ import (
 
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/internal/dbtest"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -30,7 +31,7 @@ func runScript(script string, flags ...string) []string {
 
 func countCustomers(t *testing.T, driver, dsn string) (count int) {
 	t.Helper()
-	db := must(sql.Open(driver, dsn))
+	db := must.Get(sql.Open(driver, dsn))
 	defer db.Close()
 	if err := db.QueryRowContext(t.Context(), "SELECT count(*) FROM customers").Scan(&count); err != nil {
 		t.Fatal(err)
@@ -44,7 +45,7 @@ func TestRunGivesEachKindOfTarget(t *testing.T) {
 		l := newLab(t, sqliteTarget, "")
 		run := l.command(l.developer, runScript(holdData, "--scenario", "EVERYDAY=7")...).start()
 		path := run.line()
-		if got := countCustomers(t, "sqlite3", path); got != 7 || !strings.HasPrefix(path, run.temporary) || must(os.Stat(filepath.Dir(path))).Mode().Perm() != 0o700 {
+		if got := countCustomers(t, "sqlite3", path); got != 7 || !strings.HasPrefix(path, run.temporary) || must.Get(os.Stat(filepath.Dir(path))).Mode().Perm() != 0o700 {
 			t.Errorf("%s has %d customers, or is not a private copy", path, got)
 		}
 		run.ends(0, "is RELEASED")
@@ -66,10 +67,10 @@ func TestRunGivesEachKindOfTarget(t *testing.T) {
 			t.Error("connect prints another DSN than run gives")
 		}
 		run.ends(0, "")
-		if password, _ := must(url.Parse(dsn)).User.Password(); strings.Contains(run.stderr(), password) {
+		if password, _ := must.Get(url.Parse(dsn)).User.Password(); strings.Contains(run.stderr(), password) {
 			t.Errorf("the password is in stderr:\n%s", run.stderr())
 		}
-		db := must(sql.Open("pgx", dsn))
+		db := must.Get(sql.Open("pgx", dsn))
 		defer db.Close()
 		scrimtest.Eventually(t, "the DSN stops working", func() bool { return db.PingContext(t.Context()) != nil })
 	})
@@ -173,7 +174,7 @@ func TestRunRenewsAndReleasesAcrossRestarts(t *testing.T) {
 	// Each start takes a new port, so a proxy keeps the address.
 	var upstream atomic.Pointer[url.URL]
 	var renewals atomic.Int32
-	upstream.Store(must(url.Parse(l.URL)))
+	upstream.Store(must.Get(url.Parse(l.URL)))
 	proxy := httptest.NewServer(&httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(upstream.Load()) },
 		ModifyResponse: func(r *http.Response) error {
@@ -196,7 +197,7 @@ func TestRunRenewsAndReleasesAcrossRestarts(t *testing.T) {
 	}
 	restart := func() {
 		l.Server = scrimtest.Serve(t, l.config)
-		upstream.Store(must(url.Parse(l.URL)))
+		upstream.Store(must.Get(url.Parse(l.URL)))
 	}
 
 	run := l.command(l.developer, runScript(holdData, "--url", proxy.URL, "--ttl", "18s")...).start()

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -104,23 +105,16 @@ func (l *lab) command(token string, args ...string) *labClient {
 func (c *labClient) start() *labClient {
 	c.t.Helper()
 	c.log = filepath.Join(c.t.TempDir(), "stderr")
-	stderr := must(os.Create(c.log))
+	stderr := must.Get(os.Create(c.log))
 	defer stderr.Close()
-	c.stdin, c.stdout, c.Stderr = must(c.StdinPipe()), bufio.NewReader(must(c.StdoutPipe())), stderr
+	c.stdin, c.stdout, c.Stderr = must.Get(c.StdinPipe()), bufio.NewReader(must.Get(c.StdoutPipe())), stderr
 	if err := c.Start(); err != nil {
 		c.t.Fatal(err)
 	}
 	return c
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func (c *labClient) stderr() string { return string(must(os.ReadFile(c.log))) }
+func (c *labClient) stderr() string { return string(must.Get(os.ReadFile(c.log))) }
 
 func (c *labClient) line() string {
 	c.t.Helper()
@@ -151,11 +145,11 @@ func (c *labClient) ends(status int, stderr string) string {
 
 func (c *labClient) endsByItself(status int, stderr string) string {
 	c.t.Helper()
-	out := string(must(io.ReadAll(c.stdout)))
+	out := string(must.Get(io.ReadAll(c.stdout)))
 	if err := c.Wait(); c.ProcessState.ExitCode() != status || !regexp.MustCompile(stderr).MatchString(c.stderr()) {
 		c.t.Fatalf("%q ended with %v, want status %d and %q in stderr\n%s%s", c.Args[1:], err, status, stderr, out, c.stderr())
 	}
-	if left := must(os.ReadDir(c.temporary)); len(left) > 0 {
+	if left := must.Get(os.ReadDir(c.temporary)); len(left) > 0 {
 		c.t.Errorf("%q left %v behind", c.Args[1:], left)
 	}
 	return strings.TrimSpace(out)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 )
 
 func TestAProfileIsApprovedAsItWasRead(t *testing.T) {
@@ -70,7 +71,7 @@ func TestALeaseIsHeldByHand(t *testing.T) {
 	l.fails(2, "say where with --output", l.developer, "connect", id)
 	l.ok(l.developer, "connect", id, "--output", saved)
 	l.fails(1, "give another --output", l.developer, "connect", id, "--output", saved)
-	if got := countCustomers(t, "sqlite3", saved); got != 30 || must(os.Stat(saved)).Mode().Perm() != 0o600 {
+	if got := countCustomers(t, "sqlite3", saved); got != 30 || must.Get(os.Stat(saved)).Mode().Perm() != 0o600 {
 		t.Errorf("the saved file has %d customers, or is not private", got)
 	}
 	for range 2 {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -89,7 +90,7 @@ func serve(t *testing.T, wasm []byte, origin string) *scrimtest.Session {
 		"helpdesk.wasm": wasm,
 		"scrim.yaml":    fmt.Appendf(nil, configuration, sha256.Sum256(wasm), origin),
 	} {
-		must(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
+		must.Do(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
 	}
 	session := scrimtest.Start(t, scrimtest.Command(t, "serve", "--stdio", "--config", filepath.Join(dir, "scrim.yaml")))
 	session.Ask(scrimtest.Initialize)

@@ -7,6 +7,7 @@ import (
 
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/sdk/abi"
 )
@@ -15,7 +16,7 @@ func TestTheRustLibrarysOwnTests(t *testing.T) { scrimtest.Cargo(t, "sdk/rust", 
 
 func TestARustPanicReachesOnlyTheAuthor(t *testing.T) {
 	pool, err := start(t, compile(t, scrimtest.RustGuest(t, "examples/plugins/testdata/panics", "panics")), "{}")
-	must(t, err)
+	must.Do(t, err)
 	for range 2 { // a panic must leave nothing behind for the next call
 		var console strings.Builder
 		_, err = pool.Call(t.Context(), sandbox.Call{Op: abi.OpFetch, Request: []byte(`{"id":"canary"}`), Console: &console})
@@ -29,6 +30,6 @@ func TestARustPanicReachesOnlyTheAuthor(t *testing.T) {
 		}
 	}
 	reply, err := pool.Call(t.Context(), sandbox.Call{Op: abi.OpFetch, Request: []byte(`{"id":""}`)})
-	must(t, err)
+	must.Do(t, err)
 	wantSameJSON(t, []byte(reply), []byte(`{"records":[]}`))
 }

@@ -14,6 +14,7 @@ import (
 
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/sdk/abi"
 )
@@ -49,9 +50,9 @@ type exchange struct {
 
 func TestVectors(t *testing.T) {
 	text, err := os.ReadFile(filepath.Join(scrimtest.Root(), "testdata", "vectors", "abi.json"))
-	must(t, err)
+	must.Do(t, err)
 	var file struct{ Vectors []vector }
-	must(t, json.Unmarshal(text, &file))
+	must.Do(t, json.Unmarshal(text, &file))
 	if len(file.Vectors) == 0 {
 		t.Fatal("there are no vectors")
 	}
@@ -83,7 +84,7 @@ func (v vector) run(t *testing.T, module *sandbox.Module) ([]byte, error) {
 		return nil, err
 	default:
 		pool, err := start(t, module, cmp.Or(string(v.Settings), "{}"))
-		must(t, err)
+		must.Do(t, err)
 		grants := &script{t, v.Grants}
 		reply, err := pool.Call(t.Context(), sandbox.Call{Op: v.Op, Request: v.Request, Grants: grants})
 		if len(grants.left) > 0 {
@@ -102,7 +103,7 @@ func outcome(t *testing.T, reply []byte, err error) (abi.Status, []byte) {
 	if errors.Is(err, fault.Unsupported) {
 		return abi.StatusUnsupported, nil
 	}
-	must(t, err)
+	must.Do(t, err)
 	return abi.StatusOK, reply
 }
 
@@ -127,11 +128,11 @@ func (s *script) Use(_ context.Context, kind abi.Grant, request []byte) ([]byte,
 func compile(t *testing.T, wasm []byte) *sandbox.Module {
 	t.Helper()
 	engine, err := sandbox.NewEngine(t.Context(), sandbox.Options{CacheDir: filepath.Join(scrimtest.SharedHome(), ".cache", "scrim", "compiled")})
-	must(t, err)
-	t.Cleanup(func() { must(t, engine.Close()) })
+	must.Do(t, err)
+	t.Cleanup(func() { must.Do(t, engine.Close()) })
 	module, err := engine.Compile(t.Context(), wasm)
-	must(t, err)
-	t.Cleanup(func() { must(t, module.Close()) })
+	must.Do(t, err)
+	t.Cleanup(func() { must.Do(t, module.Close()) })
 	return module
 }
 
@@ -139,7 +140,7 @@ func start(t *testing.T, module *sandbox.Module, settings string) (*sandbox.Pool
 	t.Helper()
 	pool, err := module.Start(t.Context(), []byte(settings), sandbox.Limits{})
 	if err == nil {
-		t.Cleanup(func() { must(t, pool.Close()) })
+		t.Cleanup(func() { must.Do(t, pool.Close()) })
 	}
 	return pool, err
 }
@@ -162,13 +163,6 @@ func wantSameJSON(t *testing.T, got, want []byte) {
 func encode(t *testing.T, value any) []byte {
 	t.Helper()
 	text, err := json.Marshal(value)
-	must(t, err)
+	must.Do(t, err)
 	return text
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -25,14 +25,8 @@ import (
 	"example.com/scrim/host/secret"
 	"example.com/scrim/host/state"
 	"example.com/scrim/host/store"
+	"example.com/scrim/internal/must"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // site serves the stream /v1/data and any other routes, three calls to each caller.
 type site struct {
@@ -53,10 +47,10 @@ func newSite(t *testing.T, send func(context.Context, io.Writer) error, others .
 		t.Fatal(err)
 	}
 	log := slog.New(slog.DiscardHandler)
-	s := &site{db: must(store.Open(t.Context(), c)), issuer: must(auth.NewIssuer(c))}
-	trail := ledger.Open(s.db, must(state.Keys(c)), c.Audit, log)
+	s := &site{db: must.Get(store.Open(t.Context(), c)), issuer: must.Get(auth.NewIssuer(c))}
+	trail := ledger.Open(s.db, must.Get(state.Keys(c)), c.Audit, log)
 	s.Handler = New(
-		Config{must(auth.NewVerifier(t.Context(), c)), func() *access.Policy { return &access.Policy{} }, trail, log},
+		Config{must.Get(auth.NewVerifier(t.Context(), c)), func() *access.Policy { return &access.Policy{} }, trail, log},
 		Group{Pace: Pace{AtOnce: 3}, Routes: append(others, Route{
 			Pattern: "GET /v1/data", Name: "data", Streams: true,
 			Do: func(ctx context.Context, call *Call) (any, error) { return nil, send(ctx, call.Stream(ctx)) },
@@ -70,11 +64,11 @@ func newSite(t *testing.T, send func(context.Context, io.Writer) error, others .
 }
 
 func (s *site) token(principal string) string {
-	return must(s.issuer.Issue(access.Caller{Principal: principal}, auth.Operator, time.Hour))
+	return must.Get(s.issuer.Issue(access.Caller{Principal: principal}, auth.Operator, time.Hour))
 }
 
 func (s *site) download(ctx context.Context, principal string, into io.Writer) error {
-	return Client{Server: must(bridge.NewClientWith(s.URL, bridge.Fixed(s.token(principal))))}.Download(ctx, "/v1/data", into)
+	return Client{Server: must.Get(bridge.NewClientWith(s.URL, bridge.Fixed(s.token(principal))))}.Download(ctx, "/v1/data", into)
 }
 
 func codeOf(err error) string {
@@ -124,7 +118,7 @@ func TestARouteMayTakeLongerThanOthers(t *testing.T) {
 		return time.Until(deadline), ctx.Err()
 	}
 	s := newSite(t, sendOne, Route{Pattern: "POST /v1/slow", Name: "slow", Timeout: time.Hour, Do: slow})
-	client := Client{Server: must(bridge.NewClientWith(s.URL, bridge.Fixed(s.token("ann"))))}
+	client := Client{Server: must.Get(bridge.NewClientWith(s.URL, bridge.Fixed(s.token("ann"))))}
 	if left, err := Send[time.Duration](t.Context(), client, http.MethodPost, "/v1/slow", nil); err != nil || left < stepTimeout || left > time.Hour {
 		t.Errorf("it had %v left, %v", left, err)
 	}
@@ -175,10 +169,10 @@ func TestNothingIsStreamedUnaudited(t *testing.T) {
 
 func TestNothingIsStreamedWhereABreakWouldNotShow(t *testing.T) {
 	s := newSite(t, sendOne)
-	conn := must(net.Dial("tcp", s.Listener.Addr().String()))
+	conn := must.Get(net.Dial("tcp", s.Listener.Addr().String()))
 	defer conn.Close()
 	fmt.Fprintf(conn, "GET /v1/data HTTP/1.0\r\nAuthorization: Bearer %s\r\n\r\n", s.token("ann"))
-	if line := must(bufio.NewReader(conn).ReadString('\n')); !strings.Contains(line, " 505 ") {
+	if line := must.Get(bufio.NewReader(conn).ReadString('\n')); !strings.Contains(line, " 505 ") {
 		t.Errorf("got %s", line)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/state"
+	"example.com/scrim/internal/must"
 )
 
 var ann = access.Caller{
@@ -21,13 +22,13 @@ var ann = access.Caller{
 
 func TestAnEmbeddedTokenCarriesItsCaller(t *testing.T) {
 	c := configure(t, "")
-	issuer, verifier := must(NewIssuer(c)), must(NewVerifier(t.Context(), c))
+	issuer, verifier := must.Get(NewIssuer(c)), must.Get(NewVerifier(t.Context(), c))
 	if verifier.Issuer() != "" {
 		t.Error("the embedded issuer has no URL to publish")
 	}
 	for audience, other := range map[Audience]Audience{Agent: Operator, Operator: Agent} {
-		token := must(issuer.Issue(ann, audience, time.Hour))
-		if diff := cmp.Diff(ann, must(verifier.Verify(t.Context(), token, audience)), sameCaller); diff != "" {
+		token := must.Get(issuer.Issue(ann, audience, time.Hour))
+		if diff := cmp.Diff(ann, must.Get(verifier.Verify(t.Context(), token, audience)), sameCaller); diff != "" {
 			t.Error(diff)
 		}
 		if _, err := verifier.Verify(t.Context(), token, other); !errors.Is(err, errAudience) {
@@ -35,22 +36,22 @@ func TestAnEmbeddedTokenCarriesItsCaller(t *testing.T) {
 		}
 	}
 	verifier.now = func() time.Time { return time.Now().Add(2 * time.Hour) }
-	if _, err := verifier.Verify(t.Context(), must(issuer.Issue(ann, Agent, time.Hour)), Agent); !errors.Is(err, errExpired) {
+	if _, err := verifier.Verify(t.Context(), must.Get(issuer.Issue(ann, Agent, time.Hour)), Agent); !errors.Is(err, errExpired) {
 		t.Errorf("two hours on: got %v", err)
 	}
 }
 
 func TestATokenSaysNothingOfItsSubject(t *testing.T) {
-	issuer, decode := must(NewIssuer(configure(t, ""))), base64.RawURLEncoding.DecodeString
+	issuer, decode := must.Get(NewIssuer(configure(t, ""))), base64.RawURLEncoding.DecodeString
 	about := func(id string) string {
 		caller := ann
 		caller.About.ID = id
-		payload := must(decode(strings.Split(must(issuer.Issue(caller, Agent, time.Hour)), ".")[1]))
+		payload := must.Get(decode(strings.Split(must.Get(issuer.Issue(caller, Agent, time.Hour)), ".")[1]))
 		var read embeddedClaims
 		if err := json.Unmarshal(payload, &read); err != nil {
 			t.Fatal(err)
 		}
-		if all := string(payload) + string(must(decode(read.About))); strings.Contains(all, "CUSTOMER") || strings.Contains(all, "example.com") {
+		if all := string(payload) + string(must.Get(decode(read.About))); strings.Contains(all, "CUSTOMER") || strings.Contains(all, "example.com") {
 			t.Errorf("the subject can be read in %q", all)
 		}
 		return read.About
@@ -66,13 +67,13 @@ func TestATokenSaysNothingOfItsSubject(t *testing.T) {
 
 func TestOnlyTheCurrentKeyMints(t *testing.T) {
 	c := configure(t, "")
-	earlier := must(NewIssuer(c))
+	earlier := must.Get(NewIssuer(c))
 	if _, _, err := state.Rotate(c); err != nil {
 		t.Fatal(err)
 	}
-	verifier := must(NewVerifier(t.Context(), c))
-	for issuer, want := range map[*Issuer]error{must(NewIssuer(c)): nil, earlier: errKey, must(NewIssuer(configure(t, ""))): errKey} {
-		if _, err := verifier.Verify(t.Context(), must(issuer.Issue(ann, Agent, time.Hour)), Agent); !errors.Is(err, want) {
+	verifier := must.Get(NewVerifier(t.Context(), c))
+	for issuer, want := range map[*Issuer]error{must.Get(NewIssuer(c)): nil, earlier: errKey, must.Get(NewIssuer(configure(t, ""))): errKey} {
+		if _, err := verifier.Verify(t.Context(), must.Get(issuer.Issue(ann, Agent, time.Hour)), Agent); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
@@ -81,8 +82,8 @@ func TestOnlyTheCurrentKeyMints(t *testing.T) {
 func TestReplicasWithOneKeyAcceptEachOthersTokens(t *testing.T) {
 	t.Setenv("REPLICA_KEY", strings.Repeat("5a", 32))
 	const line = "key: {env: REPLICA_KEY}"
-	token := must(must(NewIssuer(configure(t, line))).Issue(ann, Agent, time.Hour))
-	if _, err := must(NewVerifier(t.Context(), configure(t, line))).Verify(t.Context(), token, Agent); err != nil {
+	token := must.Get(must.Get(NewIssuer(configure(t, line))).Issue(ann, Agent, time.Hour))
+	if _, err := must.Get(NewVerifier(t.Context(), configure(t, line))).Verify(t.Context(), token, Agent); err != nil {
 		t.Error(err)
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"example.com/scrim/internal/must"
 )
 
 var down = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
@@ -88,7 +90,7 @@ func TestARequestThatLeavesDoesNotSpoilTheFetch(t *testing.T) {
 	s.pages.Store("/keys", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		leave()
 		<-left
-		fmt.Fprintf(w, `{"keys":[%s]}`, must(s.key.Public().MarshalJSON()))
+		fmt.Fprintf(w, `{"keys":[%s]}`, must.Get(s.key.Public().MarshalJSON()))
 	}))
 	if _, err := s.Verify(ctx, s.token(s.key), Agent); !errors.Is(err, ErrUnavailable) {
 		t.Errorf("got %v", err)

@@ -17,14 +17,8 @@ import (
 	"github.com/go-jose/go-jose/v4"
 
 	"example.com/scrim/host/config"
+	"example.com/scrim/internal/must"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func write(path string, content []byte) string {
 	if err := os.WriteFile(path, content, 0o600); err != nil {
@@ -36,7 +30,7 @@ func write(path string, content []byte) string {
 func configure(tb testing.TB, line string) *config.Config {
 	tb.Helper()
 	text := line + "\nsources: {crm: {entity: CUSTOMER, plugin: customer, fields: {}}}"
-	return must(config.Load(write(filepath.Join(tb.TempDir(), "scrim.yaml"), []byte(text))))
+	return must.Get(config.Load(write(filepath.Join(tb.TempDir(), "scrim.yaml"), []byte(text))))
 }
 
 func newKey(id string) jose.JSONWebKey {
@@ -45,8 +39,8 @@ func newKey(id string) jose.JSONWebKey {
 }
 
 func sign(key jose.JSONWebKey, payload []byte) string {
-	signer := must(jose.NewSigner(jose.SigningKey{Algorithm: jose.SignatureAlgorithm(key.Algorithm), Key: key}, nil))
-	return must(must(signer.Sign(payload)).CompactSerialize())
+	signer := must.Get(jose.NewSigner(jose.SigningKey{Algorithm: jose.SignatureAlgorithm(key.Algorithm), Key: key}, nil))
+	return must.Get(must.Get(signer.Sign(payload)).CompactSerialize())
 }
 
 // site is an issuer whose documents a test can change, with a verifier whose clock it can set.
@@ -85,7 +79,7 @@ func newSite(tb testing.TB, start func(http.Handler) *httptest.Server, settings 
 
 func (s *site) connect(tb testing.TB, settings string) {
 	tb.Helper()
-	s.Verifier = must(NewVerifier(tb.Context(), configure(tb, "auth: {issuer: '"+s.URL+"', audience: agents, "+settings+"}")))
+	s.Verifier = must.Get(NewVerifier(tb.Context(), configure(tb, "auth: {issuer: '"+s.URL+"', audience: agents, "+settings+"}")))
 	s.now = func() time.Time { return s.clock }
 }
 
@@ -99,7 +93,7 @@ func (s *site) payload(changes claims) []byte {
 	all := claims{"iss": s.URL, "aud": "agents", "sub": "ann", "exp": s.clock.Add(24 * time.Hour).Unix()}
 	maps.Copy(all, changes)
 	maps.DeleteFunc(all, func(_ string, value any) bool { return value == absent{} })
-	return must(json.Marshal(all))
+	return must.Get(json.Marshal(all))
 }
 
 func (s *site) token(key jose.JSONWebKey) string { return sign(key, s.payload(nil)) }

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
+
+	"example.com/scrim/internal/must"
 )
 
 func TestRegisteredClaims(t *testing.T) {
@@ -78,8 +80,8 @@ func TestSignatures(t *testing.T) {
 		return jose.JSONWebKey{KeyID: id, Algorithm: algorithm, Key: key}
 	}
 	var (
-		strong, weak = must(rsa.GenerateKey(rand.Reader, 2048)), must(rsa.GenerateKey(rand.Reader, 1024))
-		curve        = must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+		strong, weak = must.Get(rsa.GenerateKey(rand.Reader, 2048)), must.Get(rsa.GenerateKey(rand.Reader, 1024))
+		curve        = must.Get(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 		secret       = key("secret", "HS256", make([]byte, 32))
 		encrypting   = newKey("encrypting")
 		disclosed    = newKey("disclosed")
@@ -136,18 +138,18 @@ func TestFewTokensAreRemembered(t *testing.T) {
 func BenchmarkVerify(b *testing.B) {
 	s := newSite(b, httptest.NewServer, "")
 	s.clock, s.now = time.Now(), time.Now
-	rs256 := jose.JSONWebKey{KeyID: "rsa", Algorithm: "RS256", Key: must(rsa.GenerateKey(rand.Reader, 2048))}
+	rs256 := jose.JSONWebKey{KeyID: "rsa", Algorithm: "RS256", Key: must.Get(rsa.GenerateKey(rand.Reader, 2048))}
 	s.publish(rs256.Public())
 	token := sign(rs256, s.payload(claims{"roles": []string{"analyst"}, "filler": strings.Repeat("x", 400)}))
 	b.Run("first", func(b *testing.B) {
 		for b.Loop() {
 			s.verified.Purge()
-			must(s.Verify(b.Context(), token, Agent))
+			must.Get(s.Verify(b.Context(), token, Agent))
 		}
 	})
 	b.Run("repeated", func(b *testing.B) {
 		for b.Loop() {
-			must(s.Verify(b.Context(), token, Agent))
+			must.Get(s.Verify(b.Context(), token, Agent))
 		}
 	})
 }

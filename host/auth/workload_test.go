@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/scrim/host/access"
+	"example.com/scrim/internal/must"
 )
 
 const workloads = `policy: {roles: {ci: [REQUEST_TEST_DATA]}}
@@ -21,7 +22,7 @@ auth:
 
 func trusting(t *testing.T, s *site, more string) *Verifier {
 	t.Helper()
-	v := must(NewVerifier(t.Context(), configure(t, fmt.Sprintf(workloads, s.URL, more))))
+	v := must.Get(NewVerifier(t.Context(), configure(t, fmt.Sprintf(workloads, s.URL, more))))
 	v.now = s.now
 	return v
 }

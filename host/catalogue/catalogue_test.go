@@ -11,18 +11,12 @@ import (
 	"github.com/opencontainers/go-digest"
 
 	"example.com/scrim/host/meter"
+	"example.com/scrim/internal/must"
 )
 
 var first, second = []byte("\x00asm first"), []byte("\x00asm second")
 
 func pinOf(module []byte) string { return digest.FromBytes(module).Encoded() }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func wantModule(t *testing.T, reference, pin string, want []byte) {
 	t.Helper()
@@ -44,18 +38,18 @@ func TestFiles(t *testing.T) {
 	wantRefusal(t, path, "", fs.ErrNotExist)
 	wantRefusal(t, dir, "", errNotAFile)
 
-	must(t, os.WriteFile(path, first, 0o600))
+	must.Do(t, os.WriteFile(path, first, 0o600))
 	wantModule(t, path, "", first)
 	wantModule(t, path, pinOf(first), first)
 	wantRefusal(t, path, pinOf(second), ErrDigest)
 
-	must(t, os.Truncate(path, 100<<20))
+	must.Do(t, os.Truncate(path, 100<<20))
 	wantRefusal(t, path, "", errTooLarge)
 }
 
 func TestAFileCannotStandInForABundledPlugin(t *testing.T) {
 	t.Chdir(t.TempDir())
-	must(t, os.WriteFile("sql", first, 0o600))
+	must.Do(t, os.WriteFile("sql", first, 0o600))
 	wantModule(t, "./sql", "", first)
 	if got, _ := Read(t.Context(), "sql"); bytes.Equal(got, first) {
 		t.Error("the file was read")

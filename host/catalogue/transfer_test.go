@@ -13,6 +13,7 @@ import (
 	"oras.land/oras-go/v2/registry/remote"
 
 	"example.com/scrim/host/meter"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -38,20 +39,20 @@ func publish(t *testing.T) (scrimtest.Registry, string) {
 func push(t *testing.T, reference string, module []byte) {
 	t.Helper()
 	_, err := Push(t.Context(), reference, module)
-	must(t, err)
+	must.Do(t, err)
 }
 
 func repositoryAt(t *testing.T, name string) *remote.Repository {
 	t.Helper()
 	parsed, err := parse(name)
-	must(t, err)
+	must.Do(t, err)
 	return connect(parsed)
 }
 
 func TestWhatWasPulledNeedsNoRegistry(t *testing.T) {
 	registry, name := publish(t)
 	manifest, err := repositoryAt(t, name).Resolve(t.Context(), "1")
-	must(t, err)
+	must.Do(t, err)
 	byDigest := name + "@" + manifest.Digest.String()
 	wantModule(t, name+":1", "", first)
 
@@ -86,11 +87,11 @@ func TestANewTagBesideAnOldPinIsRefused(t *testing.T) {
 func TestAChangedCacheEntryIsPulledAgain(t *testing.T) {
 	registry, name := publish(t)
 	dir, err := os.UserCacheDir()
-	must(t, err)
+	must.Do(t, err)
 	entry := filepath.Join(dir, "scrim", "pulled", "blobs", "sha256", pinOf(first))
 	spoil := func() {
-		must(t, os.Remove(entry))
-		must(t, os.WriteFile(entry, second, 0o600))
+		must.Do(t, os.Remove(entry))
+		must.Do(t, os.WriteFile(entry, second, 0o600))
 	}
 	wantModule(t, name+":1", pinOf(first), first)
 	spoil()
@@ -112,7 +113,7 @@ func TestALayerThatIsNotItsDigestIsRefused(t *testing.T) {
 	registry, name := publish(t)
 	pin := pinOf(first)
 	blob := filepath.Join(registry.Storage, "docker", "registry", "v2", "blobs", "sha256", pin[:2], pin, "data")
-	must(t, os.WriteFile(blob, bytes.ToUpper(first), 0o600))
+	must.Do(t, os.WriteFile(blob, bytes.ToUpper(first), 0o600))
 	wantRefusal(t, name+":1", "", errCorrupt)
 	wantRefusal(t, name+":1", pin, errCorrupt)
 }
@@ -125,7 +126,7 @@ func TestOnlyOneModuleOfBoundedSizeIsPulled(t *testing.T) {
 	repository := repositoryAt(t, name)
 	blob := func(mediaType, text string) ocispec.Descriptor {
 		pushed, err := oras.PushBytes(t.Context(), repository, mediaType, []byte(text))
-		must(t, err)
+		must.Do(t, err)
 		return pushed
 	}
 	config := blob(ocispec.MediaTypeImageConfig, `{"architecture":"amd64","os":"linux"}`)
@@ -135,8 +136,8 @@ func TestOnlyOneModuleOfBoundedSizeIsPulled(t *testing.T) {
 	} {
 		manifest, err := oras.PackManifest(t.Context(), repository, oras.PackManifestVersion1_1, "",
 			oras.PackManifestOptions{ConfigDescriptor: &config, Layers: layers})
-		must(t, err)
-		must(t, repository.Tag(t.Context(), manifest, tag))
+		must.Do(t, err)
+		must.Do(t, repository.Tag(t.Context(), manifest, tag))
 		wantRefusal(t, name+":"+tag, "", errNotAPlugin)
 	}
 }
@@ -150,7 +151,7 @@ func TestAPushIsAWasmArtifact(t *testing.T) {
 		t.Errorf("a push by digest gave %v", err)
 	}
 	_, manifest, err := oras.FetchBytes(t.Context(), repositoryAt(t, name), "latest", oras.DefaultFetchBytesOptions)
-	must(t, err)
+	must.Do(t, err)
 	for _, want := range []string{`"config":{"mediaType":"application/vnd.wasm.config.v0+json"`, `"layers":[{"mediaType":"application/wasm"`} {
 		if !bytes.Contains(manifest, []byte(want)) {
 			t.Errorf("%s lacks %s", manifest, want)
@@ -161,7 +162,7 @@ func TestAPushIsAWasmArtifact(t *testing.T) {
 func TestCredentials(t *testing.T) {
 	registry, name := publish(t)
 	broken := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(broken, "config.json"), []byte(`{"auths": hunter2`), 0o600))
+	must.Do(t, os.WriteFile(filepath.Join(broken, "config.json"), []byte(`{"auths": hunter2`), 0o600))
 	for store, want := range map[string]error{t.TempDir(): errDenied, registry.Login(t, "wrong"): errDenied, broken: errCredentials} {
 		t.Setenv("DOCKER_CONFIG", store)
 		wantRefusal(t, name+":1", "", want)

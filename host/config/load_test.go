@@ -18,6 +18,7 @@ import (
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/grant"
 	"example.com/scrim/host/secret"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/sdk/abi"
 )
 
@@ -36,16 +37,9 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 var (
-	samples = os.DirFS(must(filepath.Abs("testdata")))
-	full    = string(must(fs.ReadFile(samples, "full.yaml")))
+	samples = os.DirFS(must.Get(filepath.Abs("testdata")))
+	full    = string(must.Get(fs.ReadFile(samples, "full.yaml")))
 
 	sameMeaning = cmp.Options{
 		cmpopts.IgnoreUnexported(Config{}),
@@ -61,7 +55,7 @@ func enterSite(tb testing.TB) string {
 	if err := errors.Join(os.CopyFS(".", samples), os.WriteFile("own.wasm", nil, 0o600)); err != nil {
 		tb.Fatal(err)
 	}
-	return must(os.Getwd())
+	return must.Get(os.Getwd())
 }
 
 func loadText(text string) (*Config, error) {
@@ -80,7 +74,7 @@ func wantEqual[T any](t *testing.T, got, want T) {
 
 func TestDefaults(t *testing.T) {
 	dir := enterSite(t)
-	c := must(loadText(minimal))
+	c := must.Get(loadText(minimal))
 	wantEqual(t, c.Mode, Production)
 	wantEqual(t, c.State.Folder, filepath.Join(dir, "state"))
 	wantEqual(t, c.Sources, Sources{{
@@ -92,10 +86,10 @@ func TestDefaults(t *testing.T) {
 }
 
 func TestEveryKeyIsRead(t *testing.T) {
-	c := must(Load("testdata/full.yaml"))
-	dir := must(filepath.Abs("testdata"))
+	c := must.Get(Load("testdata/full.yaml"))
+	dir := must.Get(filepath.Abs("testdata"))
 	crm, billing, bills, lines := c.Sources[0], c.Sources[1], c.Sources[2], c.Sources[3]
-	path := func(text string) field.Path { return must(field.ParsePath(text)) }
+	path := func(text string) field.Path { return must.Get(field.ParsePath(text)) }
 
 	wantEqual(t, c.Site(), grant.Site{Dir: dir, LocalOnly: true})
 	wantEqual(t, c.State.Folder, filepath.Join(dir, "run", "state"))
@@ -131,7 +125,7 @@ func TestEveryKeyIsRead(t *testing.T) {
 	wantEqual(t, lines.On, On{Child: path("invoice_id"), Parent: path("id")})
 
 	for i, kind := range []abi.Grant{abi.GrantSQL, abi.GrantHTTP, abi.GrantHTTP, abi.GrantFiles} {
-		set := must(c.Sources[i].Grants.Open(c.Site()))
+		set := must.Get(c.Sources[i].Grants.Open(c.Site()))
 		if err := set.Close(); err != nil || len(set) != 1 || set[kind] == nil {
 			t.Errorf("%s: opened %d grants, without kind %d or with error %v", c.Sources[i].Name, len(set), kind, err)
 		}
@@ -140,7 +134,7 @@ func TestEveryKeyIsRead(t *testing.T) {
 
 func TestSettingsKeepTheirSpelling(t *testing.T) {
 	enterSite(t)
-	c := must(loadText(minimal + `    settings:
+	c := must.Get(loadText(minimal + `    settings:
       <<: [{z: 1, a: 1}, {z: 2, y: 2}]
       a: [007, 1.10, 0x1F, 1_000, .inf, 12345678901234567890123, "1", !!str 2, 2024-01-02, no, True, ~]
       b.c: {"d\"": "e\n"}
@@ -151,30 +145,30 @@ func TestSettingsKeepTheirSpelling(t *testing.T) {
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	enterSite(t)
-	want := must(loadText(full))
+	want := must.Get(loadText(full))
 	for name, text := range map[string]string{
 		"BOM":              "\ufeff" + full,
 		"CRLF":             strings.ReplaceAll(full, "\n", "\r\n"),
-		"UTF-16":           must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(full)),
+		"UTF-16":           must.Get(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(full)),
 		"no last newline":  strings.TrimSpace(full),
 		"document markers": "---\n" + full + "...\n",
 		"a stray ---":      full + "---\n# the end\n",
 	} {
-		t.Run(name, func(t *testing.T) { wantEqual(t, must(loadText(text)), want) })
+		t.Run(name, func(t *testing.T) { wantEqual(t, must.Get(loadText(text)), want) })
 	}
 }
 
 func TestOwnPlugin(t *testing.T) {
 	dir := enterSite(t)
 	own := strings.Replace(minimal, "customer", "own.wasm", 1)
-	must(loadText(own + "mode: development"))
-	s := must(loadText(own + "    sha256: " + strings.Repeat("0A", 32))).Sources[0]
+	must.Get(loadText(own + "mode: development"))
+	s := must.Get(loadText(own + "    sha256: " + strings.Repeat("0A", 32))).Sources[0]
 	wantEqual(t, []string{s.Plugin, s.SHA256}, []string{filepath.Join(dir, "own.wasm"), strings.Repeat("0a", 32)})
 }
 
 func TestBundledNamesAreThoseOfThePluginsFolder(t *testing.T) {
 	var names []string
-	for _, path := range must(filepath.Glob("../../plugins/*/main.go")) {
+	for _, path := range must.Get(filepath.Glob("../../plugins/*/main.go")) {
 		names = append(names, filepath.Base(filepath.Dir(path)))
 	}
 	wantEqual(t, catalogue.Bundled(), names)
@@ -188,7 +182,7 @@ func TestOverrides(t *testing.T) {
 	t.Setenv("SCRIM_KEY", "ignored")
 	t.Setenv("SCRIM_SOURCES_CRM_ENTITY", "IGNORED")
 	t.Chdir("..")
-	c := must(Load(filepath.Join(dir, "full.yaml")))
+	c := must.Get(Load(filepath.Join(dir, "full.yaml")))
 	wantEqual(t, c.Mode, Production)
 	wantEqual(t, c.Site().LocalOnly, true)
 	wantEqual(t, c.State.Folder, filepath.Join(filepath.Dir(dir), "kept"))
@@ -216,7 +210,7 @@ func TestTheEnvironmentCannotLoosenTheMode(t *testing.T) {
 
 func TestErrorfPlacesAFaultAtTheNearestKey(t *testing.T) {
 	enterSite(t)
-	c := must(loadText(minimal))
+	c := must.Get(loadText(minimal))
 	err := c.Errorf([]string{"sources", "crm", "plugin"}, "it says %w", fs.ErrClosed)
 	wantEqual(t, err.Error(), "scrim.yaml:4: sources.crm.plugin: it says file already closed")
 	wantEqual(t, errors.Is(err, fs.ErrClosed), true)
@@ -236,9 +230,9 @@ func BenchmarkLoad(b *testing.B) {
 					fmt.Fprintf(&text, "      field%d: public\n", f)
 				}
 			}
-			must(loadText(text.String()))
+			must.Get(loadText(text.String()))
 			for b.Loop() {
-				must(Load("scrim.yaml"))
+				must.Get(Load("scrim.yaml"))
 			}
 		})
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"example.com/scrim/internal/must"
 )
 
 // canary stands for a value, which no error may quote.
@@ -180,7 +182,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		l := newLoader("scrim.yaml", "")
-		must(l.Unmarshal([]byte(text)))
+		must.Get(l.Unmarshal([]byte(text)))
 		if root := l.config.root; root != nil {
 			l.link(l.config.Sources, root.at("sources"))
 		}

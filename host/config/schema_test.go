@@ -11,15 +11,16 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"example.com/scrim/host/field"
+	"example.com/scrim/internal/must"
 )
 
 func readDoc(name string) string {
-	return strings.ReplaceAll(string(must(os.ReadFile("../../docs/"+name))), "\r\n", "\n")
+	return strings.ReplaceAll(string(must.Get(os.ReadFile("../../docs/"+name))), "\r\n", "\n")
 }
 
 func parsedSchema(t *testing.T) (s *jsonschema.Schema) {
 	t.Helper()
-	if err := json.Unmarshal(must(Schema()), &s); err != nil {
+	if err := json.Unmarshal(must.Get(Schema()), &s); err != nil {
 		t.Fatal(err)
 	}
 	return s
@@ -31,11 +32,11 @@ func validate(t *testing.T, text string) error {
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
 		t.Fatal(err)
 	}
-	return must(parsedSchema(t).Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true})).Validate(document)
+	return must.Get(parsedSchema(t).Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true})).Validate(document)
 }
 
 func TestThePublishedSchemaIsCurrent(t *testing.T) {
-	if readDoc("scrim.schema.json") != string(must(Schema())) {
+	if readDoc("scrim.schema.json") != string(must.Get(Schema())) {
 		t.Error("it is not; run: go run ./cmd/scrim schema > docs/scrim.schema.json")
 	}
 }
@@ -47,7 +48,7 @@ func TestSchemaAndLoadAcceptTheSamples(t *testing.T) {
 	}
 	enterSite(t)
 	for _, name := range []string{"invoices.csv", "customers.csv"} {
-		must(os.Create(name)).Close()
+		must.Get(os.Create(name)).Close()
 	}
 	t.Setenv("BILLING_TOKEN", "token")
 	for _, text := range texts {

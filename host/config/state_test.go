@@ -7,14 +7,15 @@ import (
 	"time"
 
 	"example.com/scrim/host/secret"
+	"example.com/scrim/internal/must"
 )
 
 const onPostgres = "state: {postgres: {env: DB}}\nkey: {env: KEY}\n"
 
 func TestStateAndAudit(t *testing.T) {
 	enterSite(t)
-	wantEqual(t, must(loadText(minimal)).Audit, Audit{Sync: SyncDisk})
-	c := must(loadText(onPostgres + "old_keys: [{file: old.key}]\naudit: {sync: os, retention: 48h}\n" + minimal))
+	wantEqual(t, must.Get(loadText(minimal)).Audit, Audit{Sync: SyncDisk})
+	c := must.Get(loadText(onPostgres + "old_keys: [{file: old.key}]\naudit: {sync: os, retention: 48h}\n" + minimal))
 	wantEqual(t, c.State, State{Postgres: secret.Ref{Env: "DB"}})
 	wantEqual(t, c.OldKeys, []secret.Ref{{File: "old.key"}})
 	wantEqual(t, c.Audit, Audit{SyncOS, 48 * time.Hour})

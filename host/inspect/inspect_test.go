@@ -16,6 +16,7 @@ import (
 	"example.com/scrim/host/field"
 	"example.com/scrim/host/inspect"
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/internal/must"
 	w "example.com/scrim/internal/wasmtest"
 	"example.com/scrim/sdk/abi"
 )
@@ -31,19 +32,19 @@ func inspected(t *testing.T, description abi.Description) (report, dir string) {
 	m.ExportFunc(abi.Entry, m.Func(w.Params(w.I32, w.I32).Returning(w.I32), nil, w.Const(0), w.Const(int32(len(text))), w.Call(write), w.Const(0)))
 	dir = t.TempDir()
 	path := filepath.Join(dir, "it's: a #plugin.wasm")
-	must(t, os.WriteFile(path, m.Bytes(), 0o600))
+	must.Do(t, os.WriteFile(path, m.Bytes(), 0o600))
 	engine, err := sandbox.NewEngine(t.Context(), sandbox.Options{})
-	must(t, err)
+	must.Do(t, err)
 	defer engine.Close()
 	var out strings.Builder
-	must(t, inspect.Write(t.Context(), &out, engine, path))
+	must.Do(t, inspect.Write(t.Context(), &out, engine, path))
 	return out.String(), dir
 }
 
 func load(t *testing.T, dir, text string) (*config.Config, error) {
 	t.Helper()
 	path := filepath.Join(dir, "scrim.yaml")
-	must(t, os.WriteFile(path, []byte(text), 0o600))
+	must.Do(t, os.WriteFile(path, []byte(text), 0o600))
 	return config.Load(path)
 }
 
@@ -57,13 +58,6 @@ func filled(t *testing.T, dir, report string) *config.Source {
 		t.Fatalf("error %v from:\n%s", err, report)
 	}
 	return c.Sources[0]
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func TestPlaceholdersGrantNothingUntilFilled(t *testing.T) {

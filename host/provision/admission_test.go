@@ -11,6 +11,7 @@ import (
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/approval"
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/statetest"
 )
 
@@ -51,11 +52,11 @@ func TestFiftyRequestsAtOnceStayInsideTheEnvelope(t *testing.T) {
 			return automatic
 		}
 		for _, id := range round(7, contract.LiveExceedsEnvelope) {
-			must(replicas[1].Release(ctx, anasJob, Own, id))
+			must.Get(replicas[1].Release(ctx, anasJob, Own, id))
 		}
 		round(3, contract.RateExceedsEnvelope)
 		s.skip(time.Hour)
-		if plan := must(replicas[0].Plan(ctx, anasJob, everyday)); plan.Decision != contract.AutoApproved {
+		if plan := must.Get(replicas[0].Plan(ctx, anasJob, everyday)); plan.Decision != contract.AutoApproved {
 			t.Errorf("an hour later, the plan is %+v", plan)
 		}
 	})
@@ -94,13 +95,13 @@ func TestAutomaticApprovalNeedsBothSwitchesAndPlansStoreNothing(t *testing.T) {
 		s, ctx := newSite(t, ""), t.Context()
 		s.settings.AutomaticApproval = on.Operator
 		r := s.automatic(1, 1)
-		if got := must(r.SetAutomation(ctx, ben, on.Tenant)); got != on || must(r.Automation(ctx, stranger)).Tenant {
+		if got := must.Get(r.SetAutomation(ctx, ben, on.Tenant)); got != on || must.Get(r.Automation(ctx, stranger)).Tenant {
 			t.Errorf("got %+v, want %+v for one tenant", got, on)
 		}
-		if plan := must(r.Plan(ctx, ana, everyday)); (plan.Decision == contract.AutoApproved) != (on.Operator && on.Tenant) {
+		if plan := must.Get(r.Plan(ctx, ana, everyday)); (plan.Decision == contract.AutoApproved) != (on.Operator && on.Tenant) {
 			t.Errorf("with %+v, the plan is %+v", on, plan)
 		}
-		if stored := must(r.Requests(ctx, ana, Tenant, "", "", 9)); len(stored) != 0 {
+		if stored := must.Get(r.Requests(ctx, ana, Tenant, "", "", 9)); len(stored) != 0 {
 			t.Errorf("a plan stored %+v", stored)
 		}
 	}
@@ -131,9 +132,9 @@ func TestAPendingRequestIsDecidedOnceAndBySomebodyElse(t *testing.T) {
 		}
 
 		rejected, cancelled, lapsed := r.request(ana, large).ID, r.request(ana, large).ID, r.request(ana, large).ID
-		must(r.Reject(ctx, ben, rejected, "Too many"))
+		must.Get(r.Reject(ctx, ben, rejected, "Too many"))
 		r.await(rejected, contract.Rejected, contract.RejectedByApprover)
-		must(r.Release(ctx, ben, Tenant, cancelled))
+		must.Get(r.Release(ctx, ben, Tenant, cancelled))
 		r.await(cancelled, contract.Cancelled, contract.ReleasedByOperator)
 		s.skip(requestLifetime)
 		for _, id := range []string{rejected, cancelled, lapsed} {
@@ -159,7 +160,7 @@ func TestAnOwnerCannotFloodTheApprovers(t *testing.T) {
 	_, _, err := r.Request(t.Context(), ana, large, "")
 	want(t, err, ErrTooManyPending)
 	r.request(ben, large)
-	must(r.Release(t.Context(), ana, Own, last))
+	must.Get(r.Release(t.Context(), ana, Own, last))
 	r.request(ana, large)
 }
 
@@ -184,12 +185,12 @@ func TestRequestsAreTheirOwnersAlone(t *testing.T) {
 			got  []contract.Request
 			want []string
 		}{
-			{must(r.Requests(ctx, ana, Own, "", "", 9)), []string{denied, id}},
-			{must(r.Requests(ctx, ana, Own, contract.Ready, "", 9)), []string{id}},
-			{must(r.Requests(ctx, ben, Tenant, "", "", 2)), []string{jobs, denied}},
-			{must(r.Requests(ctx, ben, Tenant, "", denied, 2)), []string{id}},
-			{must(r.Requests(ctx, ben, Own, "", "", 9)), nil},
-			{must(r.Requests(ctx, stranger, Tenant, "", "", 9)), nil},
+			{must.Get(r.Requests(ctx, ana, Own, "", "", 9)), []string{denied, id}},
+			{must.Get(r.Requests(ctx, ana, Own, contract.Ready, "", 9)), []string{id}},
+			{must.Get(r.Requests(ctx, ben, Tenant, "", "", 2)), []string{jobs, denied}},
+			{must.Get(r.Requests(ctx, ben, Tenant, "", denied, 2)), []string{id}},
+			{must.Get(r.Requests(ctx, ben, Own, "", "", 9)), nil},
+			{must.Get(r.Requests(ctx, stranger, Tenant, "", "", 9)), nil},
 		} {
 			if !slices.EqualFunc(c.got, c.want, func(r contract.Request, id string) bool { return r.ID == id }) {
 				t.Errorf("list %d is %+v, want %q", i, c.got, c.want)

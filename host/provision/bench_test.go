@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/statetest"
 )
 
@@ -17,10 +18,10 @@ func BenchmarkAfterFinishedRequests(b *testing.B) {
 				WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
 				INSERT INTO test_requests SELECT i, 'acme', ' ana', i, 'shop', i, 'RELEASED', %d, %[2]d, NULL, '', 0, '{}' FROM n`, finished, never.UnixMilli()))
 			for b.Loop() {
-				must(r.Release(ctx, ana, Own, r.request(ana, large).ID))
-				must(r.Requests(ctx, ana, Own, contract.Ready, "", 1))
-				must(r.Requests(ctx, ana, Tenant, "", "", 1))
-				must(r.interruptSilent(ctx, nil))
+				must.Get(r.Release(ctx, ana, Own, r.request(ana, large).ID))
+				must.Get(r.Requests(ctx, ana, Own, contract.Ready, "", 1))
+				must.Get(r.Requests(ctx, ana, Tenant, "", "", 1))
+				must.Get(r.interruptSilent(ctx, nil))
 			}
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/internal/statetest"
 )
@@ -33,8 +34,8 @@ func TestBuildsQueueAndAnyReplicaCanWatchOrCancelThem(t *testing.T) {
 		}
 		want(t, errorOf(other.Connect(t.Context(), ana, first)), ErrNotReady)
 
-		must(other.Release(t.Context(), ana, Own, first))
-		must(one.Release(t.Context(), ana, Own, second))
+		must.Get(other.Release(t.Context(), ana, Own, first))
+		must.Get(one.Release(t.Context(), ana, Own, second))
 		other.awaitLoaded(third)
 		for _, id := range []string{first, second} {
 			other.awaitAudit(id, removed)
@@ -52,7 +53,7 @@ func TestAFailedCheckGivesEvidenceAndNoLease(t *testing.T) {
 	s.faulty.Store(true)
 	r := s.automatic(1, 1)
 	failed := r.await(r.request(ana, everyday).ID, contract.Failed, contract.CheckFailed)
-	if e := must(r.Evidence(ctx, ana, Own, failed.ID)); e.Certificate.Passed || e.Certificate.Checks[0].Faults != 1 || e.Lease != nil || failed.Detail != "things: a key repeats" {
+	if e := must.Get(r.Evidence(ctx, ana, Own, failed.ID)); e.Certificate.Passed || e.Certificate.Checks[0].Faults != 1 || e.Lease != nil || failed.Detail != "things: a key repeats" {
 		t.Errorf("%+v has the evidence %+v", failed, e)
 	}
 	want(t, errorOf(r.Lease(ctx, ana, Own, failed.ID)), ErrNotReady)
@@ -100,12 +101,12 @@ func TestOnlyASilentReplicasBuildsAreInterrupted(t *testing.T) {
 		alive, silent := live.request(ana, everyday).ID, frozen.request(ana, everyday).ID
 		scrimtest.Eventually(t, "both have loaded", func() bool { return s.loaded.Load() == 2 })
 
-		seen := must(watcher.interruptSilent(ctx, nil))
+		seen := must.Get(watcher.interruptSilent(ctx, nil))
 		for p := range seen {
 			seen[p] = seen[p].Add(-s.pace.silence)
 		}
 		want(t, live.beat(ctx, live.queue.toBeat()), nil)
-		must(watcher.interruptSilent(ctx, seen))
+		must.Get(watcher.interruptSilent(ctx, seen))
 		watcher.await(silent, contract.Failed, contract.BuildInterrupted)
 		watcher.awaitAudit(silent, "testdata_failed BUILD_INTERRUPTED", removed)
 		s.awaitPlaces(1)

@@ -18,6 +18,7 @@ import (
 	"example.com/scrim/host/secret"
 	"example.com/scrim/host/store"
 	"example.com/scrim/internal/dbtest"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/internal/statetest"
 )
@@ -41,26 +42,26 @@ func TestALeaseIsRenewedToItsLimitAndIsOverWithoutASweeper(t *testing.T) {
 			t.Errorf("the download has %d bytes and the error %v", file.Len(), err)
 		}
 
-		first := must(r.Lease(ctx, ana, Own, id))
+		first := must.Get(r.Lease(ctx, ana, Own, id))
 		s.skip(5 * time.Minute)
-		if got := must(r.Renew(ctx, ana, id)); got.Expires.Sub(first.Expires) < 5*time.Minute || !got.Expires.Before(got.Limit) {
+		if got := must.Get(r.Renew(ctx, ana, id)); got.Expires.Sub(first.Expires) < 5*time.Minute || !got.Expires.Before(got.Limit) {
 			t.Errorf("%+v became %+v", first, got)
 		}
 		s.skip(16 * time.Minute)
-		if got := must(r.Renew(ctx, ana, id)); got.Expires.Sub(first.Started) != 30*time.Minute {
+		if got := must.Get(r.Renew(ctx, ana, id)); got.Expires.Sub(first.Started) != 30*time.Minute {
 			t.Errorf("%+v became %+v", first, got)
 		}
 
 		s.skip(9 * time.Minute)
 		want(t, errorOf(r.Renew(ctx, ana, id)), ErrNotReady)
 		want(t, r.Download(ctx, ana, id, &file), ErrNotReady)
-		if got := must(r.Lease(ctx, ana, Own, id)); got.State != contract.Released || !got.Ended.Equal(first.Limit) {
+		if got := must.Get(r.Lease(ctx, ana, Own, id)); got.State != contract.Released || !got.Ended.Equal(first.Limit) {
 			t.Errorf("got %+v", got)
 		}
-		if plan := must(r.Plan(ctx, ana, everyday)); plan.Decision != contract.AutoApproved {
+		if plan := must.Get(r.Plan(ctx, ana, everyday)); plan.Decision != contract.AutoApproved {
 			t.Errorf("the lease still counts: %+v", plan)
 		}
-		if got := must(r.Requests(ctx, ana, Own, contract.Released, "", 9)); len(got) != 1 || got[0].Outcome != contract.LeaseExpired {
+		if got := must.Get(r.Requests(ctx, ana, Own, contract.Released, "", 9)); len(got) != 1 || got[0].Outcome != contract.LeaseExpired {
 			t.Errorf("got %+v", got)
 		}
 		s.replica().awaitAudit(id, "testdata_ready ALLOWED", "testdata_expired LEASE_EXPIRED", removed)
@@ -77,13 +78,13 @@ func TestARequestIsKeptUntilItsDataIsGoneAndRetentionHasPassed(t *testing.T) {
 		s.noTarget.Store(true)
 		want(t, errorOf(r.Connect(ctx, ana, id)), ErrTargetDown)
 		for range 2 {
-			if got := must(r.Release(ctx, ana, Own, id)); got.State != contract.Released || got.Outcome != contract.ReleasedByOwner {
+			if got := must.Get(r.Release(ctx, ana, Own, id)); got.State != contract.Released || got.Outcome != contract.ReleasedByOwner {
 				t.Errorf("got %+v", got)
 			}
 		}
 		s.skip(requestLifetime + retention)
 		scrimtest.Eventually(t, "the other is forgotten", func() bool { return errors.Is(errorOf(r.Get(ctx, ana, Own, waiting)), ErrUnknown) })
-		scrimtest.Eventually(t, "removal has failed twice", func() bool { return must(r.find(ctx, ana, Own, id)).Failures >= 2 })
+		scrimtest.Eventually(t, "removal has failed twice", func() bool { return must.Get(r.find(ctx, ana, Own, id)).Failures >= 2 })
 
 		s.noTarget.Store(false)
 		s.awaitPlaces(0)
@@ -96,14 +97,14 @@ func TestARequestIsKeptUntilItsDataIsGoneAndRetentionHasPassed(t *testing.T) {
 func TestAPostgresLeasesPasswordIsStoredNowhereAndEndsWithIt(t *testing.T) {
 	s, ctx := newSite(t, ""), t.Context()
 	t.Setenv("TARGET_DSN", dbtest.Postgres(t, ""))
-	s.target = must(target.Open(&config.Target{Postgres: secret.Ref{Env: "TARGET_DSN"}, Tenant: "acme"}, grant.Site{}))
+	s.target = must.Get(target.Open(&config.Target{Postgres: secret.Ref{Env: "TARGET_DSN"}, Tenant: "acme"}, grant.Site{}))
 	t.Cleanup(func() { _ = s.target.Close() })
 	r := s.automatic(1, 1)
 	id := r.await(r.request(ana, everyday).ID, contract.Ready, "").ID
-	must(r.Renew(ctx, ana, id))
-	dsn := must(s.replica().Connect(ctx, ana, id)).URL
+	must.Get(r.Renew(ctx, ana, id))
+	dsn := must.Get(s.replica().Connect(ctx, ana, id)).URL
 	read := func() (thing int, err error) {
-		db := must(sql.Open("pgx", dsn))
+		db := must.Get(sql.Open("pgx", dsn))
 		defer db.Close()
 		err = db.QueryRowContext(ctx, `SELECT id FROM things`).Scan(&thing)
 		return thing, err
@@ -111,14 +112,14 @@ func TestAPostgresLeasesPasswordIsStoredNowhereAndEndsWithIt(t *testing.T) {
 	if thing, err := read(); thing != 7 {
 		t.Errorf("read %d, with the error %v", thing, err)
 	}
-	if password, _ := must(url.Parse(dsn)).User.Password(); strings.Contains(r.stored(`SELECT record FROM test_requests`), password) {
+	if password, _ := must.Get(url.Parse(dsn)).User.Password(); strings.Contains(r.stored(`SELECT record FROM test_requests`), password) {
 		t.Error("the password is stored")
 	}
-	if place := must(url.Parse(dsn)).User.Username(); !must(s.target.Holds(ctx, place)) || must(s.target.Holds(ctx, target.NewPlace())) {
+	if place := must.Get(url.Parse(dsn)).User.Username(); !must.Get(s.target.Holds(ctx, place)) || must.Get(s.target.Holds(ctx, target.NewPlace())) {
 		t.Error("the target does not know which places it holds")
 	}
 	want(t, r.Download(ctx, ana, id, &bytes.Buffer{}), ErrNoDownload)
-	must(r.Release(ctx, ana, Own, id))
+	must.Get(r.Release(ctx, ana, Own, id))
 	r.awaitAudit(id, "testdata_ready ALLOWED", removed)
 	if _, err := read(); err == nil {
 		t.Error("the role outlives its lease")
@@ -133,11 +134,11 @@ func TestATargetThatIsPointedElsewhereOrphansNothing(t *testing.T) {
 
 	first := s.folder
 	s.folder = filepath.Join(t.TempDir(), "moved")
-	s.target = must(target.Open(&config.Target{SQLite: s.folder, Tenant: "acme"}, grant.Site{}))
+	s.target = must.Get(target.Open(&config.Target{SQLite: s.folder, Tenant: "acme"}, grant.Site{}))
 	r = s.replica()
 	want(t, errorOf(r.Connect(ctx, ana, id)), ErrTargetDown)
-	must(r.Release(ctx, ana, Own, id))
-	scrimtest.Eventually(t, "removal has failed", func() bool { return must(r.find(ctx, ana, Own, id)).Failures > 0 })
+	must.Get(r.Release(ctx, ana, Own, id))
+	scrimtest.Eventually(t, "removal has failed", func() bool { return must.Get(r.find(ctx, ana, Own, id)).Failures > 0 })
 
 	want(t, os.Rename(first, s.folder), nil)
 	r.awaitAudit(id, "testdata_ready ALLOWED", removed)

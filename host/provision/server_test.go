@@ -12,6 +12,7 @@ import (
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/internal/dbtest"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/internal/statetest"
 )
@@ -35,15 +36,8 @@ envelope: {max_total_records: 50000, max_ttl: 1h, max_live_requests: 7, max_requ
 
 var small = contract.Manifest{Profile: contract.ProfileRef{Name: "shop", Version: 1}}
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func clientOf(s *scrimtest.Server, flags ...string) client.Client {
-	return client.New(must(bridge.NewClientWith(s.URL, bridge.Fixed(s.Token(flags...)))))
+	return client.New(must.Get(bridge.NewClientWith(s.URL, bridge.Fixed(s.Token(flags...)))))
 }
 
 func tester(s *scrimtest.Server) client.Client {
@@ -59,15 +53,15 @@ func serveShop(t *testing.T, state string) (s *scrimtest.Server, config string, 
 	}
 	s = scrimtest.Serve(t, config)
 	ana, ben := clientOf(s, "--operator", "--subject", "ana", "--role", "steward"), clientOf(s, "--operator", "--subject", "ben", "--role", "steward")
-	must(ben.ApproveProfile(t.Context(), small.Profile, must(ana.Submit(t.Context(), []byte(retail))).Checksum, ""))
-	must(ben.SetAutomation(t.Context(), true))
-	return s, config, func() int { return len(must(filepath.Glob(filepath.Join(filepath.Dir(config), "databases", "*")))) }
+	must.Get(ben.ApproveProfile(t.Context(), small.Profile, must.Get(ana.Submit(t.Context(), []byte(retail))).Checksum, ""))
+	must.Get(ben.SetAutomation(t.Context(), true))
+	return s, config, func() int { return len(must.Get(filepath.Glob(filepath.Join(filepath.Dir(config), "databases", "*")))) }
 }
 
 func settled(t *testing.T, c client.Client, id string) (r contract.Request) {
 	t.Helper()
 	scrimtest.Eventually(t, "the build ends", func() bool {
-		r = must(c.Get(t.Context(), id))
+		r = must.Get(c.Get(t.Context(), id))
 		return r.State != contract.Provisioning
 	})
 	return r
@@ -102,7 +96,7 @@ func TestTwoServersKeepFiftyRequestsInsideTheEnvelope(t *testing.T) {
 		t.Errorf("%d leases have %d places, want 7", len(leased), places())
 	}
 	for i, id := range leased {
-		if must(clients[1].Release(t.Context(), id)); places() != 6-i {
+		if must.Get(clients[1].Release(t.Context(), id)); places() != 6-i {
 			t.Errorf("%d releases leave %d places", i+1, places())
 		}
 	}

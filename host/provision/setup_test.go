@@ -24,6 +24,7 @@ import (
 	"example.com/scrim/host/provision/profile"
 	"example.com/scrim/host/provision/target"
 	"example.com/scrim/host/state"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/internal/statetest"
 )
@@ -48,13 +49,6 @@ ttl: {default: 20m, max: 2h}
 scenarios: [{scenario_code: EVERYDAY, default_count: 10, max_count: 100}]
 envelope: {workloads: [ci], max_total_records: 60, max_ttl: 30m, max_live_requests: %d, max_requests_per_hour: %d}
 `, version, live, hourly)
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 func errorOf[T any](_ T, err error) error { return err }
@@ -84,7 +78,7 @@ type site struct {
 func newSite(tb testing.TB, settings string) *site {
 	tb.Helper()
 	s := &site{t: tb, config: statetest.Config(tb, settings), folder: tb.TempDir()}
-	s.target = must(target.Open(&config.Target{SQLite: s.folder, Tenant: "acme"}, grant.Site{}))
+	s.target = must.Get(target.Open(&config.Target{SQLite: s.folder, Tenant: "acme"}, grant.Site{}))
 	s.settings = config.TestData{AutomaticApproval: true, Builds: 2, BuildTimeout: time.Hour}
 	s.pace = pace{beat: 20 * time.Millisecond, silence: time.Hour, idle: 50 * time.Millisecond}
 	s.pace.now = func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
@@ -127,7 +121,7 @@ func (s *site) Build(ctx context.Context, job build.Job) (contract.Certificate, 
 	return contract.Certificate{Passed: true, Checks: []contract.Check{{Name: contract.Uniqueness, Examined: 1}}}, nil
 }
 
-func (s *site) places() int { return len(must(os.ReadDir(s.folder))) }
+func (s *site) places() int { return len(must.Get(os.ReadDir(s.folder))) }
 
 func (s *site) awaitPlaces(n int) {
 	s.t.Helper()
@@ -142,7 +136,7 @@ type replica struct {
 }
 
 func (s *site) replica() replica {
-	keys, quiet := must(state.Keys(s.config)), slog.New(slog.DiscardHandler)
+	keys, quiet := must.Get(state.Keys(s.config)), slog.New(slog.DiscardHandler)
 	db := statetest.Open(s.t, s.config)
 	trail := ledger.Open(db, keys, s.config.Audit, quiet)
 	service := open(Config{
@@ -158,8 +152,8 @@ func (s *site) replica() replica {
 // automatic returns a replica with the shop approved, and the tenant's switch on.
 func (s *site) automatic(live, hourly int) replica {
 	r, ctx := s.replica(), s.t.Context()
-	must(r.ApproveProfile(ctx, ben, shop, must(r.Submit(ctx, ana, shopText(1, live, hourly))).Checksum, ""))
-	must(r.SetAutomation(ctx, ben, true))
+	must.Get(r.ApproveProfile(ctx, ben, shop, must.Get(r.Submit(ctx, ana, shopText(1, live, hourly))).Checksum, ""))
+	must.Get(r.SetAutomation(ctx, ben, true))
 	return r
 }
 
@@ -170,7 +164,9 @@ func (r replica) request(by access.Caller, m contract.Manifest) contract.Request
 	return made
 }
 
-func (r replica) get(id string) contract.Request { return must(r.Get(r.t.Context(), ben, Tenant, id)) }
+func (r replica) get(id string) contract.Request {
+	return must.Get(r.Get(r.t.Context(), ben, Tenant, id))
+}
 
 func (r replica) await(id string, state contract.State, outcome contract.Reason) contract.Request {
 	r.t.Helper()

@@ -12,6 +12,7 @@ import (
 	"example.com/scrim/host/approval"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/secret"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/statetest"
 )
 
@@ -29,8 +30,8 @@ func TestAProfileNeedsASecondPersonAndItsChecksum(t *testing.T) {
 		one, other := s.replica(), s.replica()
 		wantInvalid(t, errorOf(one.Submit(ctx, ana, []byte("name: shop"))))
 		wantInvalid(t, errorOf(one.Submit(ctx, stranger, shopText(1, 1, 1))))
-		first := must(one.Submit(ctx, ana, shopText(1, 1, 1)))
-		if again := must(other.Submit(ctx, ben, shopText(1, 1, 1))); !reflect.DeepEqual(again, first) || first.Status != "PENDING" {
+		first := must.Get(one.Submit(ctx, ana, shopText(1, 1, 1)))
+		if again := must.Get(other.Submit(ctx, ben, shopText(1, 1, 1))); !reflect.DeepEqual(again, first) || first.Status != "PENDING" {
 			t.Errorf("%+v became %+v", first, again)
 		}
 		want(t, errorOf(other.Submit(ctx, ana, shopText(1, 9, 9))), ErrVersionUsed)
@@ -43,28 +44,28 @@ func TestAProfileNeedsASecondPersonAndItsChecksum(t *testing.T) {
 		s.noTarget.Store(true)
 		wantInvalid(t, errorOf(other.ApproveProfile(ctx, ben, shop, first.Checksum, "")))
 		s.noTarget.Store(false)
-		if got := must(other.ApproveProfile(ctx, ben, shop, first.Checksum, "Read it")); got.Status != "APPROVED" || got.Decider != "ben" || got.Verdict != "Read it" {
+		if got := must.Get(other.ApproveProfile(ctx, ben, shop, first.Checksum, "Read it")); got.Status != "APPROVED" || got.Decider != "ben" || got.Verdict != "Read it" {
 			t.Errorf("got %+v", got)
 		}
 		want(t, errorOf(one.RejectProfile(ctx, ben, shop, first.Checksum, "Second thoughts")), approval.ErrApproved)
 
-		second := must(one.Submit(ctx, ana, shopText(2, 1, 1)))
+		second := must.Get(one.Submit(ctx, ana, shopText(2, 1, 1)))
 		if !strings.Contains(second.Difference, "\n-version: 1\n+version: 2\n") {
 			t.Errorf("the difference is %q", second.Difference)
 		}
 		want(t, errorOf(one.RejectProfile(ctx, ben, second.ProfileRef, second.Checksum, " ")), approval.ErrReason)
-		must(one.RejectProfile(ctx, ben, second.ProfileRef, second.Checksum, "Nothing changes"))
-		if all := must(one.Submissions(ctx, ben)); len(all) != 2 || all[1].Status != "REJECTED" || all[0].Text != "" {
+		must.Get(one.RejectProfile(ctx, ben, second.ProfileRef, second.Checksum, "Nothing changes"))
+		if all := must.Get(one.Submissions(ctx, ben)); len(all) != 2 || all[1].Status != "REJECTED" || all[0].Text != "" {
 			t.Errorf("got %+v", all)
 		}
 
 		// The plain columns approve nothing.
 		statetest.Exec(t, one.c.DB, `UPDATE test_profiles SET approved = 1`)
-		if got := must(one.Profiles(ctx, anasJob)); len(got) != 1 || got[0].ProfileRef != shop || got[0].Target != contract.SQLite {
+		if got := must.Get(one.Profiles(ctx, anasJob)); len(got) != 1 || got[0].ProfileRef != shop || got[0].Target != contract.SQLite {
 			t.Errorf("got %+v", got)
 		}
 		for _, by := range []access.Caller{stranger, {Principal: "cat", Tenant: "acme"}} {
-			if got := must(one.Profiles(ctx, by)); len(got) != 0 {
+			if got := must.Get(one.Profiles(ctx, by)); len(got) != 0 {
 				t.Errorf("%+v is shown %+v", by, got)
 			}
 		}
@@ -90,16 +91,16 @@ func TestOnlyAnUndecidedSubmissionExpires(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, ctx := newSite(t, ""), t.Context()
 		r := s.automatic(1, 1)
-		second := must(r.Submit(ctx, ana, shopText(2, 1, 1)))
+		second := must.Get(r.Submit(ctx, ana, shopText(2, 1, 1)))
 		r.stop()
 		time.Sleep(submissionLifetime)
 
 		r = s.replica()
 		want(t, errorOf(r.Profile(ctx, ana, shop)), nil)
 		// Were it renewed in another's name, its author could approve it.
-		must(r.Submit(ctx, ben, shopText(2, 1, 1)))
+		must.Get(r.Submit(ctx, ben, shopText(2, 1, 1)))
 		want(t, errorOf(r.ApproveProfile(ctx, ben, second.ProfileRef, second.Checksum, "")), approval.ErrExpired)
-		must(r.Submit(ctx, ana, shopText(2, 1, 1)))
+		must.Get(r.Submit(ctx, ana, shopText(2, 1, 1)))
 		want(t, errorOf(r.ApproveProfile(ctx, ben, second.ProfileRef, second.Checksum, "")), nil)
 	})
 }

@@ -13,14 +13,15 @@ import (
 	"example.com/scrim/host/ledger"
 	"example.com/scrim/host/provision"
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 )
 
 func TestTheSecondStoredFormatOpensWhole(t *testing.T) {
 	c := enterStored(t, "v2")
-	checkpoint := must(ledger.ReadCheckpoint("checkpoint.json"))
+	checkpoint := must.Get(ledger.ReadCheckpoint("checkpoint.json"))
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(checkpoint.Time) + time.Minute)
-		d := must(deployment.Open(t.Context(), c, quiet))
+		d := must.Get(deployment.Open(t.Context(), c, quiet))
 		defer d.Close()
 		var (
 			ctx, service = t.Context(), d.TestData
@@ -28,17 +29,17 @@ func TestTheSecondStoredFormatOpensWhole(t *testing.T) {
 			approver     = access.Caller{Principal: "approver", Tenant: access.DefaultTenant}
 			manifest     = contract.Manifest{Profile: contract.ProfileRef{Name: "shop", Version: 1}}
 		)
-		if all := must(service.Submissions(ctx, approver)); len(all) != 2 || all[0].Verdict != "It is synthetic" || all[1].Status != "PENDING" {
+		if all := must.Get(service.Submissions(ctx, approver)); len(all) != 2 || all[0].Verdict != "It is synthetic" || all[1].Status != "PENDING" {
 			t.Errorf("the profiles are %+v", all)
 		}
-		if plan := must(service.Plan(ctx, asker, manifest)); !slices.Equal(plan.Reasons, []contract.Reason{contract.LiveExceedsEnvelope, contract.RateExceedsEnvelope}) {
+		if plan := must.Get(service.Plan(ctx, asker, manifest)); !slices.Equal(plan.Reasons, []contract.Reason{contract.LiveExceedsEnvelope, contract.RateExceedsEnvelope}) {
 			t.Errorf("the plan is %+v", plan)
 		}
-		pending := must(service.Requests(ctx, asker, provision.Own, contract.PendingApproval, "", 9))[0]
-		must(service.Reject(ctx, approver, pending.ID, "One is enough"))
+		pending := must.Get(service.Requests(ctx, asker, provision.Own, contract.PendingApproval, "", 9))[0]
+		must.Get(service.Reject(ctx, approver, pending.ID, "One is enough"))
 
 		leased, created, err := service.Request(ctx, asker, manifest, "leased-1")
-		if err != nil || created || !must(service.Evidence(ctx, asker, provision.Own, leased.ID)).Certificate.Passed {
+		if err != nil || created || !must.Get(service.Evidence(ctx, asker, provision.Own, leased.ID)).Certificate.Passed {
 			t.Fatalf("the stored key gives %+v and the error %v", leased, err)
 		}
 		var archive bytes.Buffer
@@ -46,9 +47,9 @@ func TestTheSecondStoredFormatOpensWhole(t *testing.T) {
 			t.Errorf("the download has %d bytes and the error %v", archive.Len(), err)
 		}
 		time.Sleep(time.Hour)
-		if left := must(os.ReadDir("leased")); len(left) != 0 {
+		if left := must.Get(os.ReadDir("leased")); len(left) != 0 {
 			t.Errorf("%v outlives its lease", left)
 		}
-		must(ledger.Verify(ctx, d.DB, d.Keys, checkpoint))
+		must.Get(ledger.Verify(ctx, d.DB, d.Keys, checkpoint))
 	})
 }

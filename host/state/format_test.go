@@ -21,6 +21,7 @@ import (
 	"example.com/scrim/host/deployment"
 	"example.com/scrim/host/ledger"
 	"example.com/scrim/host/operator"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -36,14 +37,14 @@ func enterStored(t *testing.T, version string) *config.Config {
 	}
 	t.Chdir(t.TempDir())
 	err := os.CopyFS(".", stored)
-	for _, key := range must(filepath.Glob("state/*.key")) {
+	for _, key := range must.Get(filepath.Glob("state/*.key")) {
 		err = errors.Join(err, os.Chmod(key, 0o600))
 	}
-	db := must(sqlite3.Open("state/scrim.db"))
-	if err := errors.Join(err, db.Exec(string(must(os.ReadFile("state/scrim.sql")))), db.Close()); err != nil {
+	db := must.Get(sqlite3.Open("state/scrim.db"))
+	if err := errors.Join(err, db.Exec(string(must.Get(os.ReadFile("state/scrim.sql")))), db.Close()); err != nil {
 		t.Fatal(err)
 	}
-	return must(config.Load("scrim.yaml"))
+	return must.Get(config.Load("scrim.yaml"))
 }
 
 func TestTheFirstStoredFormatOpensWhole(t *testing.T) {
@@ -54,23 +55,23 @@ func TestTheFirstStoredFormatOpensWhole(t *testing.T) {
 	if err := os.WriteFile(c.Sources[0].Plugin, plugin, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	checkpoint := must(ledger.ReadCheckpoint("checkpoint.json"))
+	checkpoint := must.Get(ledger.ReadCheckpoint("checkpoint.json"))
 	// Cases and requests expire, so the clock stands just after they were stored.
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(checkpoint.Time) + time.Minute)
-		d := must(deployment.Open(t.Context(), c, quiet))
+		d := must.Get(deployment.Open(t.Context(), c, quiet))
 		defer d.Close()
 
 		var export bytes.Buffer
 		if err := ledger.Export(t.Context(), d.DB, ledger.Filter{}, &export); err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(strings.ReplaceAll(string(must(os.ReadFile("export.jsonl"))), "\r", ""), export.String()); diff != "" {
+		if diff := cmp.Diff(strings.ReplaceAll(string(must.Get(os.ReadFile("export.jsonl"))), "\r", ""), export.String()); diff != "" {
 			t.Error(diff)
 		}
 		checkCases(t, d)
 		checkRequest(t, c)
-		if !must(d.TestData.SetAutomation(t.Context(), access.Caller{Tenant: access.DefaultTenant}, true)).Tenant {
+		if !must.Get(d.TestData.SetAutomation(t.Context(), access.Caller{Tenant: access.DefaultTenant}, true)).Tenant {
 			t.Error("the upgraded database does not keep test data's switch")
 		}
 		if v, err := ledger.Verify(t.Context(), d.DB, d.Keys, checkpoint); err != nil || v.Removed != 2 || v.Last.Seq <= checkpoint.Seq {
@@ -101,7 +102,7 @@ func checkCases(t *testing.T, d *deployment.Deployment) {
 	if _, err := d.Cases.Open(t.Context(), closed); !errors.Is(err, casebook.ErrClosed) {
 		t.Errorf("the closed case gives %v", err)
 	}
-	if spent := must(d.Cases.List(t.Context(), access.DefaultTenant, "", 1))[0].Spent; spent != 2 {
+	if spent := must.Get(d.Cases.List(t.Context(), access.DefaultTenant, "", 1))[0].Spent; spent != 2 {
 		t.Errorf("two subjects that were paid for now cost %d", spent)
 	}
 }
@@ -109,7 +110,7 @@ func checkCases(t *testing.T, d *deployment.Deployment) {
 func checkRequest(t *testing.T, c *config.Config) {
 	t.Helper()
 	as := func(name string, use func(operator.Client)) {
-		token := must(must(auth.NewIssuer(c)).Issue(access.Caller{Principal: name, Roles: []string{"officer"}}, auth.Operator, time.Hour))
+		token := must.Get(must.Get(auth.NewIssuer(c)).Issue(access.Caller{Principal: name, Roles: []string{"officer"}}, auth.Operator, time.Hour))
 		err := operator.Locally(t.Context(), c, token, quiet, func(client operator.Client) error {
 			use(client)
 			return nil
@@ -120,10 +121,10 @@ func checkRequest(t *testing.T, c *config.Config) {
 	}
 	var request operator.Request
 	as("approver", func(client operator.Client) {
-		request = must(client.Approve(t.Context(), must(client.Requests(t.Context()))[0].ID, ""))
+		request = must.Get(client.Approve(t.Context(), must.Get(client.Requests(t.Context()))[0].ID, ""))
 	})
 	as("asker", func(client operator.Client) {
-		if who := must(client.Reveal(t.Context(), request.ID)); who.ID != "123" || request.Reason != "A refund was agreed" {
+		if who := must.Get(client.Reveal(t.Context(), request.ID)); who.ID != "123" || request.Reason != "A refund was agreed" {
 			t.Errorf("%+v reveals %+v", request, who)
 		}
 	})

@@ -16,6 +16,7 @@ import (
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/pseudonym"
 	"example.com/scrim/host/state"
+	"example.com/scrim/internal/must"
 )
 
 // configVariable makes the test binary a process that prints its key's fingerprint.
@@ -26,17 +27,10 @@ func TestMain(m *testing.M) {
 		_ = os.Unsetenv(name)
 	}
 	if path := os.Getenv(configVariable); path != "" {
-		fmt.Print(fingerprint(must(state.Keys(must(config.Load(path)))).Current().Pseudonyms))
+		fmt.Print(fingerprint(must.Get(state.Keys(must.Get(config.Load(path)))).Current().Pseudonyms))
 		return
 	}
 	m.Run()
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 func fingerprint(key *pseudonym.Key) string {
@@ -50,7 +44,7 @@ func configure(t *testing.T, line string) *config.Config {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	write(t, "scrim.yaml", line+"\nsources: {crm: {entity: CUSTOMER, plugin: customer, fields: {}}}")
-	return must(config.Load("scrim.yaml"))
+	return must.Get(config.Load("scrim.yaml"))
 }
 
 func write(t *testing.T, path, content string) {
@@ -63,16 +57,16 @@ func write(t *testing.T, path, content string) {
 
 func TestEachStateFolderKeepsItsOwnPrivateKey(t *testing.T) {
 	c := configure(t, "")
-	first := fingerprint(must(state.Keys(c)).Current().Pseudonyms)
-	if fingerprint(must(state.Keys(c)).Current().Pseudonyms) != first {
+	first := fingerprint(must.Get(state.Keys(c)).Current().Pseudonyms)
+	if fingerprint(must.Get(state.Keys(c)).Current().Pseudonyms) != first {
 		t.Error("the key changed")
 	}
 	for path, want := range map[string]os.FileMode{"state": 0o700, keyPath: 0o600} {
-		if got := must(os.Stat(path)).Mode().Perm(); got != want && runtime.GOOS != "windows" {
+		if got := must.Get(os.Stat(path)).Mode().Perm(); got != want && runtime.GOOS != "windows" {
 			t.Errorf("%s has mode %o, want %o", path, got, want)
 		}
 	}
-	if fingerprint(must(state.Keys(configure(t, ""))).Current().Pseudonyms) == first {
+	if fingerprint(must.Get(state.Keys(configure(t, ""))).Current().Pseudonyms) == first {
 		t.Error("two folders have the same key")
 	}
 }
@@ -86,21 +80,21 @@ func TestProcessesThatStartAtOnceShareOneKey(t *testing.T) {
 	for i := range got {
 		running.Go(func() {
 			if i >= 4 {
-				got[i] = fingerprint(must(state.Keys(c)).Current().Pseudonyms)
+				got[i] = fingerprint(must.Get(state.Keys(c)).Current().Pseudonyms)
 				return
 			}
-			process := exec.Command(must(os.Executable()))
+			process := exec.Command(must.Get(os.Executable()))
 			process.Env = append(os.Environ(), configVariable+"=scrim.yaml")
-			got[i] = string(must(process.Output()))
+			got[i] = string(must.Get(process.Output()))
 		})
 	}
 	running.Wait()
 	for _, got := range got {
-		if want := fingerprint(must(state.Keys(c)).Current().Pseudonyms); got != want {
+		if want := fingerprint(must.Get(state.Keys(c)).Current().Pseudonyms); got != want {
 			t.Errorf("got the key of %s, but that of %s is stored", got, want)
 		}
 	}
-	if left := must(os.ReadDir("state")); len(left) != 1 {
+	if left := must.Get(os.ReadDir("state")); len(left) != 1 {
 		t.Errorf("the folder holds %v, want only the key", left)
 	}
 }
@@ -113,7 +107,7 @@ var raw = bytes.Repeat([]byte{0xfb, 0xff, 0x3e, 0x00}, 8)
 func TestFormat1Opens(t *testing.T) {
 	c := configure(t, "")
 	write(t, keyPath, format1)
-	if fingerprint(must(state.Keys(c)).Current().Pseudonyms) != fingerprint(must(pseudonym.NewKey(raw))) {
+	if fingerprint(must.Get(state.Keys(c)).Current().Pseudonyms) != fingerprint(must.Get(pseudonym.NewKey(raw))) {
 		t.Error("read another key")
 	}
 }
@@ -125,7 +119,7 @@ func TestADamagedKeyIsNeverReplaced(t *testing.T) {
 		if _, err := state.Keys(c); !strings.Contains(fmt.Sprint(err), "is damaged") || strings.Contains(err.Error(), "fbff3e") {
 			t.Errorf("%q: got %v", content, err)
 		}
-		if string(must(os.ReadFile(keyPath))) != content {
+		if string(must.Get(os.ReadFile(keyPath))) != content {
 			t.Errorf("%q was replaced", content)
 		}
 	}
@@ -159,7 +153,7 @@ func TestGivenKey(t *testing.T) {
 		inBase64, inBase64[:20] + "\n" + inBase64[20:], base64.RawURLEncoding.EncodeToString(raw),
 	} {
 		write(t, "key.txt", text)
-		if fingerprint(must(state.Keys(c)).Current().Pseudonyms) != fingerprint(must(pseudonym.NewKey(raw))) {
+		if fingerprint(must.Get(state.Keys(c)).Current().Pseudonyms) != fingerprint(must.Get(pseudonym.NewKey(raw))) {
 			t.Errorf("%q gave another key", text)
 		}
 	}

@@ -9,11 +9,12 @@ import (
 	"testing"
 
 	"example.com/scrim/host/state"
+	"example.com/scrim/internal/must"
 )
 
 func TestRotationKeepsEveryKey(t *testing.T) {
 	c := configure(t, "")
-	running := must(state.Keys(c))
+	running := must.Get(state.Keys(c))
 	ids := []string{running.Current().ID}
 	for range 10 { // the tenth file sorts before the second
 		key, _, err := state.Rotate(c)
@@ -23,7 +24,7 @@ func TestRotationKeepsEveryKey(t *testing.T) {
 		ids = append(ids, key.ID)
 	}
 	write(t, "state/pseudonym.99.key.bak", "not a key")
-	if restarted := must(state.Keys(c)); restarted.Current().ID != ids[10] || running.Current().ID != ids[0] || ids[0] == ids[10] {
+	if restarted := must.Get(state.Keys(c)); restarted.Current().ID != ids[10] || running.Current().ID != ids[0] || ids[0] == ids[10] {
 		t.Errorf("of %v, %s is current after a restart and %s before", ids, restarted.Current().ID, running.Current().ID)
 	}
 	for _, id := range ids {
@@ -38,9 +39,9 @@ func TestRotationKeepsEveryKey(t *testing.T) {
 
 func TestOldKeys(t *testing.T) {
 	old, next := hex.EncodeToString(raw), strings.Repeat("ab", 32)
-	before := must(state.Keys(configure(t, "key: "+old))).Current()
+	before := must.Get(state.Keys(configure(t, "key: "+old))).Current()
 	c := configure(t, "key: "+next+"\nold_keys: ["+old+"]")
-	ring := must(state.Keys(c))
+	ring := must.Get(state.Keys(c))
 	if key, found := ring.ByID(before.ID); !found || ring.Current().ID == before.ID || !bytes.Equal(key.Derive("a"), before.Derive("a")) {
 		t.Error("the old key is lost, or still current")
 	}

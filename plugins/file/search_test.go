@@ -15,16 +15,10 @@ import (
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/host/search"
 	"example.com/scrim/host/source"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/sdk/abi"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 var layouts = map[string]struct{ header, row string }{
 	"csv":   {"id,name,email,due,owed\n", "%d,Person %[1]d,person%[1]d@example.invalid,2024-03-01,%[1]d.50\n"},
@@ -42,21 +36,21 @@ func searchToTheEnd(tb testing.TB, extension string, rows int) func() {
 	if err := os.WriteFile(path, content.Bytes(), 0o600); err != nil {
 		tb.Fatal(err)
 	}
-	engine := must(sandbox.NewEngine(tb.Context(), sandbox.Options{CacheDir: filepath.Join(scrimtest.SharedHome(), ".cache", "scrim")}))
+	engine := must.Get(sandbox.NewEngine(tb.Context(), sandbox.Options{CacheDir: filepath.Join(scrimtest.SharedHome(), ".cache", "scrim")}))
 	defer engine.Close()
-	module := must(engine.Compile(tb.Context(), scrimtest.Guest(tb, "plugins/file")))
+	module := must.Get(engine.Compile(tb.Context(), scrimtest.Guest(tb, "plugins/file")))
 	defer module.Close()
 	const settings = `{"key":"id","searches":{"s":[{"field":"due","less":"2025-01-01"},{"field":"owed","greater":"{owed}"}]}}`
 	s := &source.Source{
-		Plugin:  must(module.Start(tb.Context(), []byte(settings), sandbox.Limits{})),
-		Grants:  grant.Set{abi.GrantFiles: must(filegrant.Config{path}.Open(grant.Site{}))},
+		Plugin:  must.Get(module.Start(tb.Context(), []byte(settings), sandbox.Limits{})),
+		Grants:  grant.Set{abi.GrantFiles: must.Get(filegrant.Config{path}.Open(grant.Site{}))},
 		Timeout: 10 * time.Minute,
 	}
 	tb.Cleanup(func() { s.Close() })
 	if err := s.Probe(tb.Context()); err != nil {
 		tb.Fatal(err)
 	}
-	spec := &search.Spec{Name: "s", ID: must(field.ParsePath("id")), PageSize: 20, MaxResults: 200}
+	spec := &search.Spec{Name: "s", ID: must.Get(field.ParsePath("id")), PageSize: 20, MaxResults: 200}
 	want := []string{fmt.Sprint(rows - 1), fmt.Sprint(rows)}
 	return func() {
 		ids, more, err := s.Search(tb.Context(), spec, search.Arguments{{Name: "owed", Type: abi.TypeInteger, Value: want[0]}}, 0)

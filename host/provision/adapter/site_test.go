@@ -14,6 +14,7 @@ import (
 
 	"example.com/scrim/host/bridge"
 	"example.com/scrim/host/provision/client"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -48,7 +49,7 @@ func newSite(t *testing.T) *site {
 	s := &site{t: t, folder: t.TempDir()}
 	_, private, _ := ed25519.GenerateKey(nil)
 	key := jose.JSONWebKey{Key: private, KeyID: "only", Algorithm: string(jose.EdDSA)}
-	s.signer = must(jose.NewSigner(jose.SigningKey{Algorithm: jose.EdDSA, Key: key}, nil))
+	s.signer = must.Get(jose.NewSigner(jose.SigningKey{Algorithm: jose.EdDSA, Key: key}, nil))
 	s.issuer = listen(t, func(w http.ResponseWriter, r *http.Request) {
 		// One document serves for discovery and as the key set.
 		fmt.Fprintf(w, `{"issuer":"http://%s","jwks_uri":"http://%[1]s/keys","keys":[%s]}`, r.Host, encode(key.Public()))
@@ -61,16 +62,9 @@ func newSite(t *testing.T) *site {
 	return s
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func (s *site) jobToken(repository string) string {
 	now := time.Now()
-	return must(jwt.Signed(s.signer).Claims(map[string]any{
+	return must.Get(jwt.Signed(s.signer).Claims(map[string]any{
 		"iss": s.issuer, "aud": "scrim", "sub": "repo:" + repository, "repository": repository,
 		"iat": now.Unix(), "exp": now.Add(time.Hour).Unix(),
 	}).Serialize())
@@ -82,9 +76,9 @@ func (s *site) stewardToken(name string) string {
 
 // api calls the server directly, as the adapter cannot.
 func (s *site) api(token string) client.Client {
-	return client.New(must(bridge.NewClientWith(s.URL, bridge.Fixed(token))))
+	return client.New(must.Get(bridge.NewClientWith(s.URL, bridge.Fixed(token))))
 }
 
 func (s *site) auditTrail() string {
-	return string(must(scrimtest.Command(s.t, "audit", "export", "--config", s.config).Output()))
+	return string(must.Get(scrimtest.Command(s.t, "audit", "export", "--config", s.config).Output()))
 }

@@ -12,6 +12,7 @@ import (
 
 	"example.com/scrim/host/api"
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -65,8 +66,8 @@ func expectDecision(t *testing.T, plan contract.Plan, decision contract.Decision
 func TestAJobFromDiscoveryToRelease(t *testing.T) {
 	s, ctx := newSite(t), t.Context()
 	author, approver := s.api(s.stewardToken("author")), s.api(s.stewardToken("approver"))
-	submitted := must(author.Submit(ctx, []byte(shopProfile)))
-	must(approver.ApproveProfile(ctx, submitted.ProfileRef, submitted.Checksum, "invented data"))
+	submitted := must.Get(author.Submit(ctx, []byte(shopProfile)))
+	must.Get(approver.ApproveProfile(ctx, submitted.ProfileRef, submitted.Checksum, "invented data"))
 	token := s.jobToken("acme/shop")
 	job := start(t, s.URL, token)
 
@@ -79,7 +80,7 @@ func TestAJobFromDiscoveryToRelease(t *testing.T) {
 	// The tenant's switch is off, so a person must decide, and the job is none.
 	plan := succeed[contract.Plan](job, "plan_test_data_request", `{`+customers(20)+`}`)
 	expectDecision(t, plan, contract.PendingHumanApproval, contract.AutomaticApprovalDisabled)
-	if planned := must(approver.Requests(ctx, "")); len(planned) != 0 {
+	if planned := must.Get(approver.Requests(ctx, "")); len(planned) != 0 {
 		t.Errorf("planning made %+v", planned)
 	}
 	pending := succeed[contract.Request](job, "request_test_data", keyed(20, "run-1"))
@@ -97,7 +98,7 @@ func TestAJobFromDiscoveryToRelease(t *testing.T) {
 	job.expectFailure(keyReused, "request_test_data", keyed(21, "run-1"))
 	job.expectFailure(notReady, "get_lease_metadata", about(pending.ID))
 
-	must(approver.SetAutomation(ctx, true))
+	must.Get(approver.SetAutomation(ctx, true))
 	request := succeed[contract.Request](job, "request_test_data", keyed(20, "run-2"))
 	expectDecision(t, request.Plan, contract.AutoApproved, contract.WithinEnvelope)
 	scrimtest.Eventually(t, "the build ends", func() bool {
@@ -105,10 +106,10 @@ func TestAJobFromDiscoveryToRelease(t *testing.T) {
 		request = patiently[contract.Request](job, "get_request_status", about(request.ID))
 		return request.State != contract.Provisioning
 	})
-	files := func() []string { return must(filepath.Glob(filepath.Join(s.folder, "canary-location", "*"))) }
+	files := func() []string { return must.Get(filepath.Glob(filepath.Join(s.folder, "canary-location", "*"))) }
 	built := files()
 	if request.State != contract.Ready || len(built) != 1 {
-		t.Fatalf("the build left %+v and the files %q\n%s", must(approver.Get(ctx, request.ID)), built, s.Log())
+		t.Fatalf("the build left %+v and the files %q\n%s", must.Get(approver.Get(ctx, request.ID)), built, s.Log())
 	}
 	place, _, _ := strings.Cut(filepath.Base(built[0]), ".")
 

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 )
 
 func TestCheckPlacesWhatIsMissing(t *testing.T) {
@@ -42,7 +43,7 @@ func TestASeedGivesOneDigestInAnyTarget(t *testing.T) {
 	w := newWorks(t, "")
 	digest := func(old, now string) string {
 		c, err := w.Build(t.Context(), jobOf(t, strings.Replace(synthetic, old, now, 1), 30))
-		must(t, err)
+		must.Do(t, err)
 		if !c.Passed || len(c.Checks) != 3 || !slices.Equal(c.Scenarios, []contract.Yield{{Code: "SOME", Count: 30}}) {
 			t.Errorf("got %+v", c)
 		}
@@ -58,7 +59,7 @@ func TestMaskedBuildIsCertified(t *testing.T) {
 	var phases []contract.Phase
 	job.Progress = func(p contract.Progress) { phases = slices.Compact(append(phases, p.Phase)) }
 	c, err := newWorks(t, "").Build(t.Context(), job)
-	must(t, err)
+	must.Do(t, err)
 	want := contract.Certificate{
 		Profile: job.Profile.Ref(), Checksum: job.Profile.Checksum, Data: contract.Masked, Passed: true,
 		Checks: []contract.Check{

@@ -18,6 +18,7 @@ import (
 	"example.com/scrim/host/provision/supplier"
 	"example.com/scrim/host/provision/target"
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/internal/must"
 )
 
 const (
@@ -66,13 +67,6 @@ synthetic: {generator: retail, seed: 7}
 `
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 var sharedEngine = sync.OnceValues(func() (*sandbox.Engine, error) {
 	return sandbox.NewEngine(context.Background(), sandbox.Options{CacheDir: sandbox.DefaultCacheDir()})
 })
@@ -82,22 +76,22 @@ func newWorks(t *testing.T, change string) *build.Works {
 	t.Helper()
 	folder := t.TempDir()
 	db, err := sqlite3.Open(filepath.Join(folder, "shop.sqlite"))
-	must(t, err)
-	must(t, errors.Join(db.Exec(shop+change), db.Close(), os.WriteFile(filepath.Join(folder, "scrim.yaml"), []byte(configuration), 0o600)))
+	must.Do(t, err)
+	must.Do(t, errors.Join(db.Exec(shop+change), db.Close(), os.WriteFile(filepath.Join(folder, "scrim.yaml"), []byte(configuration), 0o600)))
 	c, err := config.Load(filepath.Join(folder, "scrim.yaml"))
-	must(t, err)
+	must.Do(t, err)
 	engine, err := sharedEngine()
-	must(t, err)
+	must.Do(t, err)
 	w := &build.Works{Suppliers: supplier.NewSet(c, engine), Targets: map[string]target.Target{}, Scratch: t.TempDir()}
 	t.Cleanup(func() { w.Suppliers.Close() })
 	w.Sources, err = deployment.StartSources(t.Context(), c, engine)
-	must(t, err)
+	must.Do(t, err)
 	for _, s := range w.Sources {
 		t.Cleanup(func() { s.Close() })
 	}
 	for name, configured := range c.TestData.Targets {
 		w.Targets[name], err = target.Open(configured, c.Site())
-		must(t, err)
+		must.Do(t, err)
 	}
 	return w
 }
@@ -105,6 +99,6 @@ func newWorks(t *testing.T, change string) *build.Works {
 func jobOf(t *testing.T, text string, count int) build.Job {
 	t.Helper()
 	p, err := profile.Parse("p.yaml", []byte(text))
-	must(t, err)
+	must.Do(t, err)
 	return build.Job{Tenant: "default", Profile: p, Scenarios: []contract.Scenario{{Code: "SOME", Count: count}}, Place: target.NewPlace()}
 }

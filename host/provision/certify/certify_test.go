@@ -20,24 +20,18 @@ import (
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
 	"example.com/scrim/host/provision/target"
+	"example.com/scrim/internal/must"
 )
 
 // lax has no constraint that would stop tampering.
 const lax = `CREATE TABLE people (id INTEGER, first TEXT, last TEXT, born TEXT);
 CREATE TABLE orders (person INTEGER, line INTEGER, total TEXT, note TEXT);`
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // shop spools 20 people and their 60 orders.
 func shop(t *testing.T, key dataset.Type) []dataset.Table {
 	t.Helper()
 	spool, err := dataset.NewSpool(t.TempDir(), 100)
-	must(t, err)
+	must.Do(t, err)
 	t.Cleanup(func() { spool.Close() })
 	people := spool.Table("people", []string{"id"}, nil)
 	orders := spool.Table("orders", []string{"person", "line"}, []dataset.Reference{{Column: "person", Table: "people"}})
@@ -45,7 +39,7 @@ func shop(t *testing.T, key dataset.Type) []dataset.Table {
 		for column := range strings.FieldsSeq(columns) {
 			w.Column(column)
 		}
-		must(t, w.Append(row))
+		must.Do(t, w.Append(row))
 	}
 	text := func(s string) dataset.Cell { return dataset.Cell{Type: dataset.Text, Text: s} }
 	for n := range 20 {
@@ -56,7 +50,7 @@ func shop(t *testing.T, key dataset.Type) []dataset.Table {
 		}
 	}
 	tables, err := spool.Tables()
-	must(t, err)
+	must.Do(t, err)
 	return tables
 }
 
@@ -64,16 +58,16 @@ func shop(t *testing.T, key dataset.Type) []dataset.Table {
 func loaded(t *testing.T, tables []dataset.Table, ddl, tampering string) certify.Job {
 	t.Helper()
 	c := config.Target{SQLite: t.TempDir(), DDL: filepath.Join(t.TempDir(), "schema.sql")}
-	must(t, os.WriteFile(c.DDL, []byte(ddl), 0o600))
+	must.Do(t, os.WriteFile(c.DDL, []byte(ddl), 0o600))
 	into, err := target.Open(&c, grant.Site{})
-	must(t, err)
+	must.Do(t, err)
 	place := target.NewPlace()
-	must(t, into.Load(t.Context(), place, tables))
+	must.Do(t, into.Load(t.Context(), place, tables))
 	files, err := filepath.Glob(filepath.Join(c.SQLite, place, "*.sqlite"))
-	must(t, err)
+	must.Do(t, err)
 	db, err := sqlite3.Open(files[0])
-	must(t, err)
-	must(t, errors.Join(db.Exec(tampering), db.Close()))
+	must.Do(t, err)
+	must.Do(t, errors.Join(db.Exec(tampering), db.Close()))
 
 	witness := certify.NewWitness(t.TempDir())
 	t.Cleanup(func() { witness.Close() })
@@ -88,13 +82,13 @@ func loaded(t *testing.T, tables []dataset.Table, ddl, tampering string) certify
 func run(t *testing.T, job certify.Job) certify.Report {
 	t.Helper()
 	report, err := certify.Run(t.Context(), job)
-	must(t, err)
+	must.Do(t, err)
 	return report
 }
 
 func TestSoundDataPasses(t *testing.T) {
 	report := run(t, loaded(t, shop(t, dataset.Integer), lax, ""))
-	must(t, report.Failure)
+	must.Do(t, report.Failure)
 	want := []contract.Check{
 		{Name: contract.SourceValueScan, Examined: 40},
 		{Name: contract.ReferentialIntegrity, Examined: 60},

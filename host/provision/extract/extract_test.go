@@ -16,6 +16,7 @@ import (
 	"example.com/scrim/host/provision/extract"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/host/source"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/sdk/abi"
 )
 
@@ -24,7 +25,7 @@ func TestABuildIsClosedAndStillJoins(t *testing.T) {
 	var saw sync.Map
 	job.Saw = func(value string) { saw.Store(value, true) }
 	tables, result, err := run(t, job)
-	must(t, err)
+	must.Do(t, err)
 	if got := fmt.Sprint(result.Scenarios, result.Columns, len(result.Rules)); got != "[{FIRST 1} {NEXT 1}] 21 4" {
 		t.Errorf("got %s", got)
 	}
@@ -83,7 +84,7 @@ func TestManySubjectsGiveEachRecordOnceAndInNoOrder(t *testing.T) {
 	job := newJob(t, manyPeople(200))
 	job.Scenarios = []contract.Scenario{{Code: "FIRST", Count: 1000}}
 	tables, result, err := run(t, job)
-	must(t, err)
+	must.Do(t, err)
 	if got := fmt.Sprint(result.Scenarios, tables["people"].Count, tables["accounts"].Count, tables["orders"].Count); got != "[{FIRST 205}] 205 101 1803" {
 		t.Errorf("got %s", got)
 	}
@@ -213,7 +214,7 @@ func BenchmarkRun(b *testing.B) {
 	job.Scenarios = []contract.Scenario{{Code: "FIRST", Count: people}}
 	for b.Loop() {
 		_, _, err := run(b, job)
-		must(b, err)
+		must.Do(b, err)
 	}
 	b.ReportMetric(float64(b.N)*people*10.5/b.Elapsed().Seconds(), "rows/s")
 }

@@ -17,27 +17,21 @@ import (
 	"example.com/scrim/host/provision/extract"
 	"example.com/scrim/host/provision/profile"
 	"example.com/scrim/host/record"
+	"example.com/scrim/internal/must"
 )
-
-func must(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
 
 // fixture returns a file of testdata, with each old text replaced by the new one after it.
 func fixture(tb testing.TB, name string, changes ...string) []byte {
 	tb.Helper()
 	text, err := os.ReadFile(filepath.Join("testdata", name))
-	must(tb, err)
+	must.Do(tb, err)
 	return []byte(strings.NewReplacer(changes...).Replace(string(text)))
 }
 
 func profileWith(tb testing.TB, changes ...string) *profile.Profile {
 	tb.Helper()
 	p, err := profile.Parse("p.yaml", fixture(tb, "profile.yaml", changes...))
-	must(tb, err)
+	must.Do(tb, err)
 	return p
 }
 
@@ -46,18 +40,18 @@ func newJob(tb testing.TB, statements string, changes ...string) extract.Job {
 	tb.Helper()
 	folder := tb.TempDir()
 	db, err := sqlite3.Open(filepath.Join(folder, "shop.sqlite"))
-	must(tb, err)
-	must(tb, db.Exec("BEGIN;"+string(fixture(tb, "shop.sql"))+statements+";COMMIT"))
-	must(tb, db.Close())
-	must(tb, os.WriteFile(filepath.Join(folder, "scrim.yaml"), fixture(tb, "scrim.yaml", changes...), 0o600))
+	must.Do(tb, err)
+	must.Do(tb, db.Exec("BEGIN;"+string(fixture(tb, "shop.sql"))+statements+";COMMIT"))
+	must.Do(tb, db.Close())
+	must.Do(tb, os.WriteFile(filepath.Join(folder, "scrim.yaml"), fixture(tb, "scrim.yaml", changes...), 0o600))
 	c, err := config.Load(filepath.Join(folder, "scrim.yaml"))
-	must(tb, err)
+	must.Do(tb, err)
 	d, err := deployment.Open(tb.Context(), c, slog.New(slog.DiscardHandler))
-	must(tb, err)
+	must.Do(tb, err)
 	works, release := d.Works()
 	tb.Cleanup(func() {
 		release()
-		must(tb, d.Close())
+		must.Do(tb, d.Close())
 	})
 	return extract.Job{
 		Tenant: "default", Scratch: folder, Profile: profileWith(tb), Sources: works.Sources, Saw: func(string) {}, SawShort: func(string) {},
@@ -77,8 +71,8 @@ func run(tb testing.TB, job extract.Job) (map[string]dataset.Table, extract.Resu
 	tb.Helper()
 	var err error
 	job.Spool, err = dataset.NewSpool(job.Scratch, 10_000_000)
-	must(tb, err)
-	tb.Cleanup(func() { must(tb, job.Spool.Close()) })
+	must.Do(tb, err)
+	tb.Cleanup(func() { must.Do(tb, job.Spool.Close()) })
 	result, err := extract.Run(tb.Context(), job)
 	if err != nil {
 		return nil, result, err
@@ -95,7 +89,7 @@ func run(tb testing.TB, job extract.Job) (map[string]dataset.Table, extract.Resu
 func column(tb testing.TB, table dataset.Table, name string) (texts []string) {
 	tb.Helper()
 	for row, err := range table.Rows {
-		if must(tb, err); row[table.Position(name)].Type != dataset.Null {
+		if must.Do(tb, err); row[table.Position(name)].Type != dataset.Null {
 			texts = append(texts, row[table.Position(name)].Text)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"example.com/scrim/host/bridge"
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 )
 
 const unknownID = "00000000-0000-4000-8000-000000000001"
@@ -74,7 +75,7 @@ func TestOthersRequestsLookUnknown(t *testing.T) {
 	// A manager sees it and can end it, but the data is the owner's.
 	s.wantRefusal(errorOf(s.ann.Connect(t.Context(), id)), 404, "NOT_FOUND")
 	s.wantRefusal(s.ann.Download(t.Context(), id, &bytes.Buffer{}), 404, "NOT_FOUND")
-	if r := must(s.ann.Release(t.Context(), id)); r.Outcome != contract.ReleasedByOperator {
+	if r := must.Get(s.ann.Release(t.Context(), id)); r.Outcome != contract.ReleasedByOperator {
 		t.Errorf("Release = %+v", r)
 	}
 }
@@ -82,7 +83,7 @@ func TestOthersRequestsLookUnknown(t *testing.T) {
 func TestOnlyOperatorsAreSentTheDetail(t *testing.T) {
 	s := newSite(t)
 	token := s.token("bot", "all")
-	r := must(s.ben.Reject(t.Context(), s.request(s.client(token)).ID, "Aoife objects"))
+	r := must.Get(s.ben.Reject(t.Context(), s.request(s.client(token)).ID, "Aoife objects"))
 	if r.Detail != "Aoife objects" {
 		t.Errorf("the operator got %+v", r)
 	}
@@ -108,7 +109,7 @@ func TestAWorkloadIsKnownOnlyToTheTestDataRoutes(t *testing.T) {
 	s := newSite(t)
 	token := s.job("acme/shop")
 	want := contract.Session{Principal: "workload:shop-ci", Tenant: "default", Kind: contract.WorkloadToken, Capabilities: []string{"REQUEST_TEST_DATA", "CONNECT_TEST_DATA"}}
-	if diff := cmp.Diff(want, must(s.client(token).Session(t.Context()))); diff != "" {
+	if diff := cmp.Diff(want, must.Get(s.client(token).Session(t.Context()))); diff != "" {
 		t.Error(diff)
 	}
 	s.wantRefusal(errorOf(s.client(s.job("acme/other")).Session(t.Context())), 401, "UNAUTHENTICATED")

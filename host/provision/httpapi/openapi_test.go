@@ -19,6 +19,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -33,7 +34,7 @@ type checker struct {
 func newChecker(t *testing.T, next http.Handler) *checker {
 	t.Helper()
 	loader := &openapi3.Loader{Context: t.Context(), IsExternalRefsAllowed: true}
-	document := must(loader.LoadFromFile(filepath.Join(scrimtest.Root(), "docs", "test-data.openapi.yaml")))
+	document := must.Get(loader.LoadFromFile(filepath.Join(scrimtest.Root(), "docs", "test-data.openapi.yaml")))
 	if err := document.Validate(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +45,7 @@ func newChecker(t *testing.T, next http.Handler) *checker {
 			route := &routers.Route{Spec: document, Path: path, PathItem: item, Method: method, Operation: operation}
 			c.operations = append(c.operations, method+" "+path)
 			c.HandleFunc(method+" "+path, func(w http.ResponseWriter, r *http.Request) {
-				sent, answer := must(io.ReadAll(r.Body)), httptest.NewRecorder()
+				sent, answer := must.Get(io.ReadAll(r.Body)), httptest.NewRecorder()
 				r.Body = io.NopCloser(bytes.NewReader(sent))
 				next.ServeHTTP(answer, r)
 				r.Body = io.NopCloser(bytes.NewReader(sent))
@@ -94,32 +95,32 @@ func TestEveryOperationSucceedsAsDocumented(t *testing.T) {
 	s, ctx := newSite(t), t.Context()
 	dev := s.client(s.token("dev", "developer"))
 	id := s.leased(dev)
-	if got := must(dev.Profiles(ctx)); len(got) != 1 || got[0].Checksum != must(dev.Profile(ctx, retail)).Checksum {
+	if got := must.Get(dev.Profiles(ctx)); len(got) != 1 || got[0].Checksum != must.Get(dev.Profile(ctx, retail)).Checksum {
 		t.Errorf("Profiles = %+v", got)
 	}
-	if lease := must(dev.Lease(ctx, id)); must(dev.Renew(ctx, id)).Expires.Before(lease.Expires) || must(dev.Connect(ctx, id)).Kind != contract.SQLite {
+	if lease := must.Get(dev.Lease(ctx, id)); must.Get(dev.Renew(ctx, id)).Expires.Before(lease.Expires) || must.Get(dev.Connect(ctx, id)).Kind != contract.SQLite {
 		t.Errorf("Lease = %+v", lease)
 	}
 	var file strings.Builder
-	if s.check(dev.Download(ctx, id, &file)); !strings.HasPrefix(file.String(), "SQLite format 3") || !must(dev.Evidence(ctx, id)).Certificate.Passed {
+	if s.check(dev.Download(ctx, id, &file)); !strings.HasPrefix(file.String(), "SQLite format 3") || !must.Get(dev.Evidence(ctx, id)).Certificate.Passed {
 		t.Errorf("%d bytes came, or the certificate failed", file.Len())
 	}
-	if must(dev.Release(ctx, id)).State != contract.Released || must(s.ben.Reject(ctx, s.request(dev).ID, "no")).State != contract.Rejected {
+	if must.Get(dev.Release(ctx, id)).State != contract.Released || must.Get(s.ben.Reject(ctx, s.request(dev).ID, "no")).State != contract.Rejected {
 		t.Error("a request did not end")
 	}
 	s.wantRefusal(dev.Download(ctx, id, io.Discard), 409, "NOT_READY")
-	if got := must(dev.Requests(ctx, contract.Released)); len(got) != 1 || got[0].ID != id || must(dev.Session(ctx)).Kind != contract.AgentToken {
+	if got := must.Get(dev.Requests(ctx, contract.Released)); len(got) != 1 || got[0].ID != id || must.Get(dev.Session(ctx)).Kind != contract.AgentToken {
 		t.Errorf("Requests = %+v", got)
 	}
 
-	second := must(s.ann.Submit(ctx, fmt.Appendf(nil, profileText, 2)))
+	second := must.Get(s.ann.Submit(ctx, fmt.Appendf(nil, profileText, 2)))
 	s.wantRefusal(errorOf(s.ann.ApproveProfile(ctx, second.ProfileRef, second.Checksum, "")), 403, "OWN_REQUEST")
 	s.wantRefusal(errorOf(s.ben.ApproveProfile(ctx, second.ProfileRef, strings.Repeat("0", 64), "")), 409, "CHECKSUM_MISMATCH")
-	must(s.ben.RejectProfile(ctx, second.ProfileRef, second.Checksum, "no"))
-	if got := must(s.ben.Submission(ctx, second.ProfileRef)); got.Status != "REJECTED" || len(must(s.ben.Submissions(ctx))) != 2 {
+	must.Get(s.ben.RejectProfile(ctx, second.ProfileRef, second.Checksum, "no"))
+	if got := must.Get(s.ben.Submission(ctx, second.ProfileRef)); got.Status != "REJECTED" || len(must.Get(s.ben.Submissions(ctx))) != 2 {
 		t.Errorf("Submission = %+v", got)
 	}
-	if must(s.ben.Automation(ctx)).Tenant || !must(s.ben.SetAutomation(ctx, true)).Tenant || must(dev.Plan(ctx, manifest)).Decision != contract.AutoApproved {
+	if must.Get(s.ben.Automation(ctx)).Tenant || !must.Get(s.ben.SetAutomation(ctx, true)).Tenant || must.Get(dev.Plan(ctx, manifest)).Decision != contract.AutoApproved {
 		t.Error("the tenant's switch did nothing")
 	}
 	for _, pattern := range s.operations {

@@ -15,15 +15,16 @@ import (
 	"example.com/scrim/host/ledger"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/profile"
+	"example.com/scrim/internal/must"
 )
 
 func TestCallsAreAuditedUnderTheirCorrelation(t *testing.T) {
 	s, ctx := newSite(t), t.Context()
 	var correlations []string
 	job := s.client(s.job("acme/shop")).Observing(func(id string) { correlations = append(correlations, id) })
-	must(job.Plan(ctx, manifest))
+	must.Get(job.Plan(ctx, manifest))
 	id := s.leased(job)
-	must(job.Connect(ctx, id))
+	must.Get(job.Connect(ctx, id))
 	s.check(job.Download(ctx, id, io.Discard))
 	s.wantRefusal(errorOf(job.Get(ctx, unknownID)), 404, "NOT_FOUND")
 

@@ -25,6 +25,7 @@ import (
 	"example.com/scrim/host/ledger"
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -78,26 +79,19 @@ type site struct {
 func newSite(t *testing.T) *site {
 	t.Helper()
 	t.Parallel()
-	s := &site{t: t, file: filepath.Join(t.TempDir(), "scrim.yaml"), provider: must(mockoidc.NewServer(nil))}
-	s.check(s.provider.Start(must(net.Listen("tcp", "127.0.0.1:0")), nil))
+	s := &site{t: t, file: filepath.Join(t.TempDir(), "scrim.yaml"), provider: must.Get(mockoidc.NewServer(nil))}
+	s.check(s.provider.Start(must.Get(net.Listen("tcp", "127.0.0.1:0")), nil))
 	t.Cleanup(func() { _ = s.provider.Shutdown() })
 	s.check(os.WriteFile(s.file, fmt.Appendf(nil, configuration, s.provider.Issuer()), 0o600))
 	s.Server = scrimtest.Serve(t, s.file)
-	proxy := httputil.NewSingleHostReverseProxy(must(url.Parse(s.URL)))
+	proxy := httputil.NewSingleHostReverseProxy(must.Get(url.Parse(s.URL)))
 	proxy.Transport = &http.Transport{DisableKeepAlives: true} // a spare connection would delay the server's stop
 	s.checker = newChecker(t, proxy)
 
 	s.ann, s.ben = s.client(s.token("ann", "all", "--operator")), s.client(s.token("ben", "all", "--operator"))
-	submitted := must(s.ann.Submit(t.Context(), fmt.Appendf(nil, profileText, 1)))
-	must(s.ben.ApproveProfile(t.Context(), retail, submitted.Checksum, ""))
+	submitted := must.Get(s.ann.Submit(t.Context(), fmt.Appendf(nil, profileText, 1)))
+	must.Get(s.ben.ApproveProfile(t.Context(), retail, submitted.Checksum, ""))
 	return s
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 func errorOf[Answer any](_ Answer, err error) error { return err }
@@ -115,7 +109,7 @@ func (s *site) token(subject, role string, flags ...string) string {
 
 // job returns the token of a job in a repository.
 func (s *site) job(repository string) string {
-	return must(s.provider.Keypair.SignJWT(jwt.MapClaims{
+	return must.Get(s.provider.Keypair.SignJWT(jwt.MapClaims{
 		"iss": s.provider.Issuer(), "aud": "scrim", "exp": time.Now().Add(time.Hour).Unix(),
 		"sub": "repo:" + repository + ":ref:refs/heads/main", "repository": repository,
 	}))
@@ -127,7 +121,7 @@ func (s *site) client(token string) client.Client {
 
 // send is for requests that a client would not make.
 func (s *site) send(token, method, path, body string, header http.Header) bridge.Response {
-	return must(bridge.InProcess(s.checker, token).Do(s.t.Context(), bridge.Request{Method: method, Path: path, Header: header, Body: []byte(body)}))
+	return must.Get(bridge.InProcess(s.checker, token).Do(s.t.Context(), bridge.Request{Method: method, Path: path, Header: header, Body: []byte(body)}))
 }
 
 func (s *site) request(c client.Client) contract.Request {
@@ -140,9 +134,9 @@ func (s *site) request(c client.Client) contract.Request {
 // leased returns the id of a request of c's that ben has approved, once it is ready.
 func (s *site) leased(c client.Client) string {
 	s.t.Helper()
-	r := must(s.ben.Approve(s.t.Context(), s.request(c).ID, "Aoife agreed"))
+	r := must.Get(s.ben.Approve(s.t.Context(), s.request(c).ID, "Aoife agreed"))
 	scrimtest.Eventually(s.t, "the build", func() bool {
-		r = must(s.ben.Get(s.t.Context(), r.ID))
+		r = must.Get(s.ben.Get(s.t.Context(), r.ID))
 		return r.State != contract.Provisioning
 	})
 	if r.State != contract.Ready {
@@ -152,7 +146,7 @@ func (s *site) leased(c client.Client) string {
 }
 
 func (s *site) trail() (records []ledger.Record) {
-	lines := must(scrimtest.Command(s.t, "audit", "export", "--config", s.file).Output())
+	lines := must.Get(scrimtest.Command(s.t, "audit", "export", "--config", s.file).Output())
 	if all := string(lines) + s.Log(); strings.Contains(all, "Aoife") {
 		s.t.Errorf("a value was recorded:\n%s", all)
 	}

@@ -11,12 +11,13 @@ import (
 	"testing"
 
 	"example.com/scrim/host/record"
+	"example.com/scrim/internal/must"
 )
 
 // inOrder scans a table whose ids count from 1, and returns how many rows it has.
 func inOrder(tb testing.TB, c *Catalogue, name string) (rows int) {
 	tb.Helper()
-	must(tb, c.Scan(tb.Context(), name, func(row *record.Value) error {
+	must.Do(tb, c.Scan(tb.Context(), name, func(row *record.Value) error {
 		if rows++; row.Member("id").Text != strconv.Itoa(rows) {
 			return fmt.Errorf("row %d has the id %s", rows, row.Member("id").Text)
 		}
@@ -29,21 +30,21 @@ func sqlCatalogue(tb testing.TB, rows int) *Catalogue {
 	tb.Helper()
 	dir := tb.TempDir()
 	db, err := sql.Open("sqlite3", filepath.Join(dir, "shop.sqlite"))
-	must(tb, err)
+	must.Do(tb, err)
 	_, err = db.ExecContext(tb.Context(), fmt.Sprintf(`CREATE TABLE track AS
 		WITH RECURSIVE n(id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM n LIMIT %d) SELECT id, printf('%%080d', id) AS name FROM n`, rows))
-	must(tb, errors.Join(err, db.Close()))
+	must.Do(tb, errors.Join(err, db.Close()))
 	set := newSet(tb, dir, "plugins/sql", `catalogues: {shop: {plugin: plugin.wasm, grants: {sql: {dsn: shop.sqlite, scans: {Track: SELECT * FROM track}}}}}`)
 	_, err = set.Catalogue(tb.Context(), "other", "shop")
 	wantError(tb, err, "no catalogue")
 	c, err := set.Catalogue(tb.Context(), tenant, "shop")
-	must(tb, err)
+	must.Do(tb, err)
 	return c
 }
 
 func TestASQLCatalogueIsReadWhole(t *testing.T) {
 	c := sqlCatalogue(t, 10_000)
-	must(t, c.Probe(t.Context()))
+	must.Do(t, c.Probe(t.Context()))
 	enough := errors.New("enough")
 	if err := c.Scan(t.Context(), "Track", func(*record.Value) error { return enough }); !errors.Is(err, enough) {
 		t.Errorf("a scan that was stopped: %v", err)
@@ -60,12 +61,12 @@ func TestAFileCatalogueIsReadWholeAndAsOneVersion(t *testing.T) {
 	for id := 1; id <= count; id++ {
 		fmt.Fprintf(table, "%d,%0400d\n", id, id)
 	}
-	write := func(name, content string) { must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)) }
+	write := func(name, content string) { must.Do(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)) }
 	write("tracks.csv", "id,name\n"+table.String())
 	write("bad.csv", "id,name\n1,a\n2,b\n3,c,Canary\n")
 	c, err := newSet(t, dir, "plugins/file", `catalogues: {shop: {plugin: plugin.wasm, grants: {files: [tracks.csv, bad.csv]},
     settings: {scans: {Track: tracks.csv, Bad: bad.csv, Lost: other.csv}}}}`).Catalogue(t.Context(), tenant, "shop")
-	must(t, err)
+	must.Do(t, err)
 	if rows := inOrder(t, c, "Track"); rows != count {
 		t.Errorf("%d rows", rows)
 	}

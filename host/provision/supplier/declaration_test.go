@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/scrim/internal/must"
 	"example.com/scrim/sdk/abi"
 )
 
@@ -15,7 +16,7 @@ func declared() abi.Description {
 }
 
 func TestDeclarationsAreChecked(t *testing.T) {
-	must(t, CheckDeclaration(declared()))
+	must.Do(t, CheckDeclaration(declared()))
 	for _, c := range []struct {
 		want  string
 		spoil func(*abi.Description)

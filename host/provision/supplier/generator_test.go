@@ -16,6 +16,7 @@ import (
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/sdk/abi"
 )
@@ -24,7 +25,7 @@ func rowsOf(t *testing.T, tables []dataset.Table) (rows [][]dataset.Cell) {
 	t.Helper()
 	for _, table := range tables {
 		for row, err := range table.Rows {
-			must(t, err)
+			must.Do(t, err)
 			rows = append(rows, slices.Clone(row))
 		}
 	}
@@ -35,7 +36,7 @@ func TestRetailHasSoundKeysAndFollowsFromItsSeed(t *testing.T) {
 	g := retailGenerator(t)
 	scenarios := []contract.Scenario{{Code: "DUPLICATES", Count: 51}, {Code: "EVERYDAY", Count: 1200}, {Code: "BOUNDARY", Count: 90}, {Code: "NULL_HEAVY", Count: 70}, {Code: "EVERYDAY", Count: 9}}
 	tables, err := generate(t, g, 7, scenarios...)
-	must(t, err)
+	must.Do(t, err)
 	if len(tables) != 3 || tables[0].Count != 1420 || tables[1].Count < 1420 || tables[2].Count < 1420 {
 		t.Fatalf("%d tables, with %d customers", len(tables), tables[0].Count)
 	}
@@ -57,7 +58,7 @@ func TestRetailHasSoundKeysAndFollowsFromItsSeed(t *testing.T) {
 	slices.Reverse(scenarios)
 	for seed, wantSame := range map[int64]bool{7: true, 8: false} {
 		again, err := generate(t, g, seed, scenarios...)
-		must(t, err)
+		must.Do(t, err)
 		if same := slices.EqualFunc(rowsOf(t, tables), rowsOf(t, again), slices.Equal); same != wantSame {
 			t.Errorf("seed %d gives the rows of seed 7: %t", seed, same)
 		}
@@ -68,7 +69,7 @@ func TestRetailHasSoundKeysAndFollowsFromItsSeed(t *testing.T) {
 
 func TestScanVectors(t *testing.T) {
 	text, err := os.ReadFile(filepath.Join(scrimtest.Root(), "testdata", "vectors", "scan.json"))
-	must(t, err)
+	must.Do(t, err)
 	var file struct {
 		Vectors []struct {
 			Name    string
@@ -78,7 +79,7 @@ func TestScanVectors(t *testing.T) {
 			Reply   any
 		}
 	}
-	if must(t, json.Unmarshal(text, &file)); len(file.Vectors) == 0 {
+	if must.Do(t, json.Unmarshal(text, &file)); len(file.Vectors) == 0 {
 		t.Fatal("there are no vectors")
 	}
 	g := retailGenerator(t)
@@ -91,7 +92,7 @@ func TestScanVectors(t *testing.T) {
 			status, reply = abi.StatusUnsupported, "null"
 		}
 		var got any
-		must(t, json.Unmarshal([]byte(reply), &got))
+		must.Do(t, json.Unmarshal([]byte(reply), &got))
 		if diff := cmp.Diff(v.Reply, got); diff != "" || status != v.Status {
 			t.Errorf("%s: status %d, reply %s\n%s", v.Name, status, reply, diff)
 		}
@@ -125,7 +126,7 @@ func TestAGeneratorsRowsAreChecked(t *testing.T) {
 	set := newSet(t, t.TempDir(), "host/provision/supplier/testdata/scripted", "generators:"+generators.String())
 	for i, c := range cases {
 		g, err := set.Generator(t.Context(), tenant, fmt.Sprint("g", i))
-		must(t, err)
+		must.Do(t, err)
 		_, err = generate(t, g, 0, contract.Scenario{Code: "ANY", Count: 1})
 		if wantError(t, err, c.want); strings.Contains(fmt.Sprint(err), "Canary") {
 			t.Errorf("the plugin's text is in %v", err)
@@ -147,7 +148,7 @@ func BenchmarkRetail(b *testing.B) {
 	var rows int64
 	for b.Loop() {
 		tables, err := generate(b, g, 1, contract.Scenario{Code: "EVERYDAY", Count: 20_000})
-		must(b, err)
+		must.Do(b, err)
 		for _, table := range tables {
 			rows += table.Count
 		}

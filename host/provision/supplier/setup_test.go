@@ -10,17 +10,11 @@ import (
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
 const tenant = "default"
-
-func must(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
 
 func wantError(tb testing.TB, err error, want string) {
 	tb.Helper()
@@ -32,16 +26,16 @@ func wantError(tb testing.TB, err error, want string) {
 // newSet configures test_data in dir, where plugin.wasm is the guest that is built from a folder.
 func newSet(tb testing.TB, dir, guest, testData string) *Set {
 	tb.Helper()
-	must(tb, os.WriteFile(filepath.Join(dir, "plugin.wasm"), scrimtest.Guest(tb, guest), 0o600))
-	must(tb, os.WriteFile(filepath.Join(dir, "scrim.yaml"), []byte("mode: development\ntest_data:\n  "+testData), 0o600))
+	must.Do(tb, os.WriteFile(filepath.Join(dir, "plugin.wasm"), scrimtest.Guest(tb, guest), 0o600))
+	must.Do(tb, os.WriteFile(filepath.Join(dir, "scrim.yaml"), []byte("mode: development\ntest_data:\n  "+testData), 0o600))
 	c, err := config.Load(filepath.Join(dir, "scrim.yaml"))
-	must(tb, err)
+	must.Do(tb, err)
 	engine, err := sandbox.NewEngine(tb.Context(), sandbox.Options{CacheDir: filepath.Join(scrimtest.SharedHome(), ".cache", "scrim", "compiled")})
-	must(tb, err)
+	must.Do(tb, err)
 	set := NewSet(c, engine)
 	tb.Cleanup(func() {
-		must(tb, set.Close())
-		must(tb, engine.Close())
+		must.Do(tb, set.Close())
+		must.Do(tb, engine.Close())
 	})
 	return set
 }
@@ -49,15 +43,15 @@ func newSet(tb testing.TB, dir, guest, testData string) *Set {
 func retailGenerator(tb testing.TB) *Generator {
 	tb.Helper()
 	g, err := newSet(tb, tb.TempDir(), "plugins/retail", "generators: {shop: {plugin: plugin.wasm}}").Generator(tb.Context(), tenant, "shop")
-	must(tb, err)
+	must.Do(tb, err)
 	return g
 }
 
 func generate(tb testing.TB, g *Generator, seed int64, scenarios ...contract.Scenario) ([]dataset.Table, error) {
 	tb.Helper()
 	spool, err := dataset.NewSpool(tb.TempDir(), 10_000_000)
-	must(tb, err)
-	tb.Cleanup(func() { must(tb, spool.Close()) })
+	must.Do(tb, err)
+	tb.Cleanup(func() { must.Do(tb, spool.Close()) })
 	if err := g.Generate(tb.Context(), seed, scenarios, spool); err != nil {
 		return nil, err
 	}

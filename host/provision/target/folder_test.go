@@ -15,18 +15,19 @@ import (
 
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/provision/dataset"
+	"example.com/scrim/internal/must"
 )
 
 func unzipped(t *testing.T, target Target, place string) map[string]string {
 	t.Helper()
 	var download bytes.Buffer
-	must(t, target.Download(t.Context(), place, &download))
+	must.Do(t, target.Download(t.Context(), place, &download))
 	archive, err := zip.NewReader(bytes.NewReader(download.Bytes()), int64(download.Len()))
-	must(t, err)
+	must.Do(t, err)
 	files := map[string]string{}
 	for _, file := range archive.File {
 		text, err := fs.ReadFile(archive, file.Name)
-		must(t, err)
+		must.Do(t, err)
 		files[file.Name] = string(text)
 	}
 	return files
@@ -71,20 +72,20 @@ func TestOnlyWhatScrimMadeIsRemovedOrSent(t *testing.T) {
 	theirs := filepath.Join(elsewhere, load(t, open(t, config.Target{CSV: elsewhere}, ""), data))
 
 	linked, unmarked, shared, swapped := NewPlace(), NewPlace(), load(t, target, data), load(t, target, data)
-	must(t, os.Symlink(theirs, filepath.Join(dir, linked)))
-	must(t, os.Mkdir(filepath.Join(dir, unmarked), 0o700))
+	must.Do(t, os.Symlink(theirs, filepath.Join(dir, linked)))
+	must.Do(t, os.Mkdir(filepath.Join(dir, unmarked), 0o700))
 	kept := []string{filepath.Join(dir, unmarked, "t.csv"), filepath.Join(dir, shared, "notes.txt")}
 	for _, path := range kept {
-		must(t, os.WriteFile(path, nil, 0o600))
+		must.Do(t, os.WriteFile(path, nil, 0o600))
 	}
-	must(t, os.Remove(filepath.Join(dir, swapped, "t.csv")))
-	must(t, os.Symlink(filepath.Join(theirs, "t.csv"), filepath.Join(dir, swapped, "t.csv")))
+	must.Do(t, os.Remove(filepath.Join(dir, swapped, "t.csv")))
+	must.Do(t, os.Symlink(filepath.Join(theirs, "t.csv"), filepath.Join(dir, swapped, "t.csv")))
 
 	for _, place := range []string{linked, unmarked, swapped} {
 		wantError(t, target.Download(t.Context(), place, io.Discard), "did not make")
 	}
 	for _, place := range []string{linked, unmarked, shared, swapped} {
-		must(t, target.Remove(t.Context(), place))
+		must.Do(t, target.Remove(t.Context(), place))
 	}
 	for _, path := range append(kept, theirs, filepath.Join(theirs, "t.csv")) {
 		if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o077 != 0 {

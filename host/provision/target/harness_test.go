@@ -10,6 +10,7 @@ import (
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/grant"
 	"example.com/scrim/host/provision/dataset"
+	"example.com/scrim/internal/must"
 )
 
 // null stands for NULL in a table's rows.
@@ -50,28 +51,21 @@ func table(name, columns string, rows ...[]string) dataset.Table {
 
 func row(texts ...string) []string { return texts }
 
-func must(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
-
 func open(tb testing.TB, c config.Target, script string) Target {
 	tb.Helper()
 	if script != "" {
 		c.DDL = filepath.Join(tb.TempDir(), "schema.sql")
-		must(tb, os.WriteFile(c.DDL, []byte(script), 0o600))
+		must.Do(tb, os.WriteFile(c.DDL, []byte(script), 0o600))
 	}
 	target, err := Open(&c, grant.Site{LocalOnly: true})
-	must(tb, err)
+	must.Do(tb, err)
 	return target
 }
 
 func load(tb testing.TB, target Target, tables ...dataset.Table) (place string) {
 	tb.Helper()
 	place = NewPlace()
-	must(tb, target.Load(tb.Context(), place, tables))
+	must.Do(tb, target.Load(tb.Context(), place, tables))
 	return place
 }
 
@@ -79,7 +73,7 @@ func load(tb testing.TB, target Target, tables ...dataset.Table) (place string) 
 func sorted(tb testing.TB, rows dataset.Rows) (all [][]dataset.Cell) {
 	tb.Helper()
 	for cells, err := range rows {
-		must(tb, err)
+		must.Do(tb, err)
 		all = append(all, slices.Clone(cells))
 	}
 	slices.SortFunc(all, func(a, b []dataset.Cell) int {

@@ -7,19 +7,20 @@ import (
 
 	"example.com/scrim/host/provision/dataset"
 	"example.com/scrim/internal/dbtest"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
 func pgDump(t *testing.T, dsn string, flags ...string) string {
 	t.Helper()
 	script, err := exec.Command(scrimtest.Program(t, "pg_dump", "apt-get install postgresql"), append(flags, dsn)...).Output()
-	must(t, err)
+	must.Do(t, err)
 	return string(script)
 }
 
 func TestChinookAsPublishedAndAsPostgresDumpsIt(t *testing.T) {
 	published, err := os.ReadFile(scrimtest.Data(t, "chinook/Chinook_PostgreSql.sql"))
-	must(t, err)
+	must.Do(t, err)
 	s, chinook := newServer(t, ""), dbtest.Chinook(t)
 	for script, hasData := range map[string]bool{string(published): true, pgDump(t, chinook): true, pgDump(t, chinook, "--schema-only"): false} {
 		wantChinook(t, open(t, s.config, script), hasData)
@@ -64,7 +65,7 @@ func TestAnApplicationsDumpWorksForTheHolder(t *testing.T) {
 		wantAnswer(t, holder, `SELECT id FROM "user" WHERE email = 'a@EXAMPLE.com'`, "7")
 		wantCode(t, holder.run(t.Context(), "INSERT INTO bill (user_id, net) VALUES (99, 1)"), "23503")
 		wantError(t, target.Load(t.Context(), NewPlace(), tables[1:2]), `"bill"`, `"payer"`)
-		must(t, target.Remove(t.Context(), place))
+		must.Do(t, target.Remove(t.Context(), place))
 	}
 }
 

@@ -5,14 +5,15 @@ import (
 	"testing"
 
 	"example.com/scrim/host/grant"
+	"example.com/scrim/internal/must"
 )
 
 func TestAProbeFindsARoleThatCannotMakePlaces(t *testing.T) {
 	s := newServer(t, "")
 	target, err := Open(&s.config, grant.Site{})
-	must(t, err)
-	must(t, Probe(t.Context(), target))
-	must(t, s.super.run(t.Context(), "ALTER ROLE "+s.admin+" NOCREATEROLE"))
+	must.Do(t, err)
+	must.Do(t, Probe(t.Context(), target))
+	must.Do(t, s.super.run(t.Context(), "ALTER ROLE "+s.admin+" NOCREATEROLE"))
 	if err := Probe(t.Context(), target); !errors.Is(err, errAdminRights) {
 		t.Errorf("got %v", err)
 	}

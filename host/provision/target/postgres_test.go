@@ -14,6 +14,7 @@ import (
 	"example.com/scrim/host/provision/dataset"
 	"example.com/scrim/host/secret"
 	"example.com/scrim/internal/dbtest"
+	"example.com/scrim/internal/must"
 )
 
 // server is a database whose target's administrator is not a superuser.
@@ -27,9 +28,9 @@ func newServer(t *testing.T, setup string) server {
 	t.Helper()
 	dsn := dbtest.Postgres(t, setup)
 	u, err := url.Parse(dsn)
-	must(t, err)
+	must.Do(t, err)
 	s := server{super: login(t, dsn), admin: "admin_" + u.Path[1:], database: u.Path[1:]}
-	must(t, s.super.run(t.Context(), "CREATE ROLE "+s.admin+" LOGIN CREATEROLE PASSWORD 'pw'", "GRANT CREATE ON DATABASE "+s.database+" TO "+s.admin,
+	must.Do(t, s.super.run(t.Context(), "CREATE ROLE "+s.admin+" LOGIN CREATEROLE PASSWORD 'pw'", "GRANT CREATE ON DATABASE "+s.database+" TO "+s.admin,
 		"REVOKE CREATE ON SCHEMA public FROM PUBLIC"))
 	u.User = url.UserPassword(s.admin, "pw")
 	s.config.Postgres = secret.Ref{Literal: u.String()}
@@ -39,7 +40,7 @@ func newServer(t *testing.T, setup string) server {
 func login(t *testing.T, dsn string) session {
 	t.Helper()
 	conn, err := pgconn.Connect(t.Context(), dsn)
-	must(t, err)
+	must.Do(t, err)
 	t.Cleanup(session{conn}.close)
 	return session{conn}
 }
@@ -48,7 +49,7 @@ const password = "p@ss/w:rd '"
 
 func admitted(t *testing.T, target Target, place string) session {
 	t.Helper()
-	must(t, target.Admit(t.Context(), place, password, time.Now().Add(time.Hour)))
+	must.Do(t, target.Admit(t.Context(), place, password, time.Now().Add(time.Hour)))
 	return login(t, target.URL(place, password))
 }
 
@@ -73,16 +74,16 @@ func TestARoleLogsInOnlyWhileAdmitted(t *testing.T) {
 	}
 	wantShutOut()
 	wantAnswer(t, s.super, "SELECT rolcanlogin OR rolpassword IS NOT NULL FROM pg_authid WHERE rolname = '"+place+"'", "f")
-	must(t, target.Admit(t.Context(), place, password, time.Now().Add(-time.Second)))
+	must.Do(t, target.Admit(t.Context(), place, password, time.Now().Add(-time.Second)))
 	wantShutOut()
 	holder := admitted(t, target, place)
 	wantError(t, target.Load(t.Context(), NewPlace(), []dataset.Table{table("pet", "id:int:key|mother:int:pet", row("1", canary))}), "pet_mother_fkey")
 	wantAnswer(t, holder, "INSERT INTO t DEFAULT VALUES RETURNING id", "42")
 
 	elsewhere := login(t, strings.Replace(target.URL(place, password), s.database, newServer(t, "").database, 1))
-	must(t, elsewhere.run(t.Context(), "SELECT lo_create(0)"))
-	must(t, holder.run(t.Context(), "COMMENT ON SCHEMA "+place+" IS 'mine'", "CREATE TEMP TABLE scratch (a int)", "BEGIN", "LOCK t", "ALTER ROLE "+place+" PASSWORD NULL"))
-	must(t, target.Remove(t.Context(), place))
+	must.Do(t, elsewhere.run(t.Context(), "SELECT lo_create(0)"))
+	must.Do(t, holder.run(t.Context(), "COMMENT ON SCHEMA "+place+" IS 'mine'", "CREATE TEMP TABLE scratch (a int)", "BEGIN", "LOCK t", "ALTER ROLE "+place+" PASSWORD NULL"))
+	must.Do(t, target.Remove(t.Context(), place))
 	if holder.run(t.Context(), "SELECT") == nil || elsewhere.run(t.Context(), "SELECT") == nil {
 		t.Error("a session outlived its lease")
 	}
@@ -93,12 +94,12 @@ func TestARoleLogsInOnlyWhileAdmitted(t *testing.T) {
 
 func TestThePasswordStaysOutOfTheServersLog(t *testing.T) {
 	s := newServer(t, "")
-	must(t, s.super.run(t.Context(), "ALTER DATABASE "+s.database+" SET log_statement = 'all'"))
+	must.Do(t, s.super.run(t.Context(), "ALTER DATABASE "+s.database+" SET log_statement = 'all'"))
 	target := open(t, s.config, "")
 	place := load(t, target)
 	admitted(t, target, place)
 	log, err := s.super.column(t.Context(), "SELECT pg_read_file('../log')")
-	must(t, err)
+	must.Do(t, err)
 	if !strings.Contains(log[0], quote(place)+" LOGIN PASSWORD") || strings.Contains(log[0], password[:8]) {
 		t.Error("the log lacks the statement, or holds the password")
 	}
@@ -120,19 +121,19 @@ func TestARoleReachesNothingElse(t *testing.T) {
 		wantCode(t, holder.run(t.Context(), sql), "42501")
 	}
 	// What one holder shares stops nobody else.
-	must(t, holder.run(t.Context(), "GRANT ALL ON SCHEMA "+place+" TO PUBLIC", "GRANT ALL ON t TO PUBLIC, "+other))
-	must(t, target.Remove(t.Context(), other))
+	must.Do(t, holder.run(t.Context(), "GRANT ALL ON SCHEMA "+place+" TO PUBLIC", "GRANT ALL ON t TO PUBLIC, "+other))
+	must.Do(t, target.Remove(t.Context(), other))
 
 	for _, opening := range []string{
 		"GRANT SELECT (a) ON private TO PUBLIC", "GRANT CREATE ON SCHEMA public TO PUBLIC", "GRANT CREATE ON DATABASE " + s.database + " TO PUBLIC",
 		"CREATE FUNCTION peek() RETURNS int SECURITY DEFINER LANGUAGE sql AS 'TABLE private'",
 	} {
-		must(t, s.super.run(t.Context(), opening))
+		must.Do(t, s.super.run(t.Context(), opening))
 		wantError(t, target.Admit(t.Context(), place, password, time.Now()), "REVOKE")
 		err := target.Load(t.Context(), other, nil)
 		wantError(t, err, "run: REVOKE")
 		_, remedy, _ := strings.Cut(err.Error(), "run: ")
-		must(t, s.super.run(t.Context(), remedy))
+		must.Do(t, s.super.run(t.Context(), remedy))
 		load(t, target)
 	}
 }
@@ -140,21 +141,21 @@ func TestARoleReachesNothingElse(t *testing.T) {
 func TestARoleOrSchemaThatScrimDidNotMakeIsLeftAlone(t *testing.T) {
 	s := newServer(t, "")
 	target, role, schema := open(t, s.config, ""), NewPlace(), NewPlace()
-	must(t, s.super.run(t.Context(), "CREATE ROLE "+role, "CREATE SCHEMA "+schema))
+	must.Do(t, s.super.run(t.Context(), "CREATE ROLE "+role, "CREATE SCHEMA "+schema))
 	for _, place := range []string{role, schema} {
 		wantError(t, target.Load(t.Context(), place, nil), "exists already")
 		wantError(t, target.Admit(t.Context(), place, password, time.Now()), "did not make")
-		must(t, target.Remove(t.Context(), place))
+		must.Do(t, target.Remove(t.Context(), place))
 	}
-	must(t, s.super.run(t.Context(), "DROP ROLE "+role, "DROP SCHEMA "+schema))
+	must.Do(t, s.super.run(t.Context(), "DROP ROLE "+role, "DROP SCHEMA "+schema))
 }
 
 func TestFiftyLeasesAtOnceInADatabaseClosedToPublic(t *testing.T) {
 	s := newServer(t, "")
 	target := open(t, s.config, "")
-	must(t, s.super.run(t.Context(), "REVOKE ALL ON DATABASE "+s.database+" FROM PUBLIC", "GRANT CONNECT ON DATABASE "+s.database+" TO "+s.admin))
+	must.Do(t, s.super.run(t.Context(), "REVOKE ALL ON DATABASE "+s.database+" FROM PUBLIC", "GRANT CONNECT ON DATABASE "+s.database+" TO "+s.admin))
 	wantError(t, target.Load(t.Context(), NewPlace(), nil), "WITH GRANT OPTION")
-	must(t, s.super.run(t.Context(), "GRANT CONNECT ON DATABASE "+s.database+" TO "+s.admin+" WITH GRANT OPTION"))
+	must.Do(t, s.super.run(t.Context(), "GRANT CONNECT ON DATABASE "+s.database+" TO "+s.admin+" WITH GRANT OPTION"))
 	var leases errgroup.Group
 	for range 50 {
 		leases.Go(func() error {
@@ -167,7 +168,7 @@ func TestFiftyLeasesAtOnceInADatabaseClosedToPublic(t *testing.T) {
 			return target.Remove(t.Context(), place)
 		})
 	}
-	must(t, leases.Wait())
+	must.Do(t, leases.Wait())
 	wantAnswer(t, s.super, "SELECT nspname FROM pg_namespace WHERE nspname LIKE 'scrim%'", "")
 	wantAnswer(t, s.super, "SELECT roleid::regrole FROM pg_auth_members WHERE member = '"+s.admin+"'::regrole", "")
 }
@@ -182,7 +183,7 @@ func TestURLHoldsNothingOfTheAdministrators(t *testing.T) {
 	}
 	for given, want := range cases {
 		target, err := Open(&config.Target{Postgres: secret.Ref{Literal: given[0]}, Address: given[1]}, grant.Site{})
-		must(t, err)
+		must.Do(t, err)
 		if got := target.URL("lease", "a@b"); got != "postgres://lease:a%40b@"+want {
 			t.Errorf("%s: got %s", given, got)
 		}

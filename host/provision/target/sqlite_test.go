@@ -15,6 +15,7 @@ import (
 	"example.com/scrim/host/grant"
 	"example.com/scrim/host/provision/dataset"
 	"example.com/scrim/host/provision/target/ddl"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -22,15 +23,15 @@ import (
 func askDownload(t *testing.T, target Target, place string, statements ...string) (rows [][]string) {
 	t.Helper()
 	var file bytes.Buffer
-	must(t, target.Download(t.Context(), place, &file))
+	must.Do(t, target.Download(t.Context(), place, &file))
 	path := filepath.Join(t.TempDir(), "copy.sqlite")
-	must(t, os.WriteFile(path, file.Bytes(), 0o600))
+	must.Do(t, os.WriteFile(path, file.Bytes(), 0o600))
 	db, err := sqlite3.Open(path)
-	must(t, err)
+	must.Do(t, err)
 	defer db.Close()
 	for _, sql := range statements {
 		rows, err = sqliteQuery(db, sql)
-		must(t, err)
+		must.Do(t, err)
 	}
 	return rows
 }
@@ -67,18 +68,18 @@ func TestTheAuthoriserDoesNotDependOnTheSplitter(t *testing.T) {
 		"CREATE TABLE temp.u (a)", "CREATE TABLE u (a); INSERT INTO t VALUES (1)", "VACUUM INTO '" + filepath.Join(t.TempDir(), "copy") + "'",
 	} {
 		db, err := sqlite3.Open(":memory:")
-		must(t, err)
+		must.Do(t, err)
 		script := &ddl.Script{Path: "s.sql", Statements: []ddl.Statement{{Line: 1, SQL: "CREATE TABLE t (a)"}, {Line: 2, SQL: sql}}}
 		if err := runSQLiteScript(db, script); err == nil || !strings.HasPrefix(err.Error(), "s.sql:2: ") {
 			t.Errorf("%s: got %v", sql, err)
 		}
-		must(t, db.Close())
+		must.Do(t, db.Close())
 	}
 }
 
 func TestOpenFindsAMistakeInSQLiteDDL(t *testing.T) {
 	dir := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(dir, "s.sql"), []byte("CREATE TABLE t (a);\nCREATE INDEX i ON t (b);"), 0o600))
+	must.Do(t, os.WriteFile(filepath.Join(dir, "s.sql"), []byte("CREATE TABLE t (a);\nCREATE INDEX i ON t (b);"), 0o600))
 	_, err := Open(&config.Target{SQLite: dir, DDL: "s.sql"}, grant.Site{Dir: dir})
 	wantError(t, err, "s.sql:2: ", "no such column")
 }
@@ -103,7 +104,7 @@ func TestChinookAsSQLiteDumpsIt(t *testing.T) {
 	program, file := scrimtest.Program(t, "sqlite3", "apt-get install sqlite3"), scrimtest.Data(t, "chinook/Chinook_Sqlite.sqlite")
 	for command, hasData := range map[string]bool{".schema": false, ".dump": true} {
 		script, err := exec.Command(program, "-readonly", file, command).Output()
-		must(t, err)
+		must.Do(t, err)
 		wantChinook(t, open(t, config.Target{SQLite: t.TempDir()}, string(script)), hasData)
 	}
 }

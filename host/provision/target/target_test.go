@@ -10,6 +10,7 @@ import (
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/dataset"
+	"example.com/scrim/internal/must"
 )
 
 var (
@@ -83,12 +84,12 @@ func TestAPlaceIsUsedOnceAndThenGone(t *testing.T) {
 			wantError(t, target.Load(t.Context(), place, []dataset.Table{data}), "exists already")
 			wantError(t, target.Load(t.Context(), "../up", nil), "name")
 			for _, err := range target.Rows(t.Context(), place, data) {
-				must(t, err)
+				must.Do(t, err)
 				break
 			}
 			wantRows(t, target, place, data)
-			must(t, target.Remove(t.Context(), place))
-			must(t, target.Remove(t.Context(), place))
+			must.Do(t, target.Remove(t.Context(), place))
+			must.Do(t, target.Remove(t.Context(), place))
 			var last error
 			for _, last = range target.Rows(t.Context(), place, data) {
 				continue
@@ -122,8 +123,8 @@ func TestAnInterruptedLoadIsRemovedWhole(t *testing.T) {
 				if err := target.Load(ctx, place, []dataset.Table{data}); !errors.Is(err, want) {
 					t.Errorf("got %v, want %v", err, want)
 				}
-				must(t, target.Remove(t.Context(), place))
-				must(t, target.Load(t.Context(), place, nil))
+				must.Do(t, target.Remove(t.Context(), place))
+				must.Do(t, target.Load(t.Context(), place, nil))
 			}
 		})
 	}
