@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/scrim/host/config"
+	"example.com/scrim/host/durable"
 	"example.com/scrim/host/store"
 )
 
@@ -47,7 +48,7 @@ func Backup(ctx context.Context, c *config.Config, to string) error {
 	if err := os.Rename(draft, to); err != nil {
 		return err
 	}
-	return syncFolder(filepath.Dir(to))
+	return durable.SyncFolder(filepath.Dir(to))
 }
 
 func copyKeys(from, to string) error {
@@ -67,5 +68,5 @@ func copyKeys(from, to string) error {
 			return err
 		}
 	}
-	return syncFolder(to)
+	return durable.SyncFolder(to)
 }

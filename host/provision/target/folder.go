@@ -7,9 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
+
+	"example.com/scrim/host/durable"
 )
 
 // markFile shows that Scrim made a folder, and lists the files that it may have put there.
@@ -63,7 +64,7 @@ func (f folder) create(place string, files []string, fill func(*os.Root) error) 
 	if err != nil {
 		return err
 	}
-	return errors.Join(syncFolder(path), syncFolder(f.path))
+	return errors.Join(durable.SyncFolder(path), durable.SyncFolder(f.path))
 }
 
 // writeFile creates a private file, and returns once what write wrote is on disk.
@@ -76,17 +77,6 @@ func writeFile(root *os.Root, name string, write func(io.Writer) error) error {
 		err = file.Sync()
 	}
 	return errors.Join(err, file.Close())
-}
-
-func syncFolder(path string) error {
-	if runtime.GOOS == "windows" {
-		return nil
-	}
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
 }
 
 // enter opens a place's folder, unless it is a link.
