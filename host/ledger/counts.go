@@ -48,7 +48,7 @@ func (l *Ledger) Count(decision, tenant, principal string) {
 }
 
 func (l *Ledger) keepCounting(ctx context.Context) {
-	every(ctx, countPeriod, func() { _ = l.flushCounts() }) // the writer logs a failure
+	every(ctx, countPeriod, func() { _ = l.flushCounts() }) // append logs a failure
 }
 
 // flushCounts keeps what it cannot write for the next time.

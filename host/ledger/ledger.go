@@ -28,7 +28,8 @@ type Ledger struct {
 	// indexHasGap tells the indexer that a reader had to scan a full block.
 	indexHasGap atomic.Bool
 
-	queue *store.Queue[string]
+	queue   *store.Queue[string]
+	failing atomic.Bool
 
 	stopChores context.CancelFunc
 	chores     sync.WaitGroup
@@ -59,7 +60,22 @@ func (l *Ledger) append(ctx context.Context, records ...Record) error {
 		text, _ := json.Marshal(&records[i]) // text and integers always encode
 		encoded[i] = string(text)
 	}
-	return l.queue.Add(ctx, encoded...)
+	err := l.queue.Add(ctx, encoded...)
+	if ctx.Err() == nil {
+		l.reportChange(err)
+	}
+	return err
+}
+
+// reportChange logs an outage's start and end, and not each failure. The writer could not: a hung disk holds it.
+func (l *Ledger) reportChange(err error) {
+	switch failing := err != nil; {
+	case !l.failing.CompareAndSwap(!failing, failing):
+	case failing:
+		l.log.Error("calls are refused until the audit trail can be written", "cause", err)
+	default:
+		l.log.Info("the audit trail is being written again")
+	}
 }
 
 // Close writes the counts and records that wait. Later appends fail.

@@ -21,8 +21,7 @@ type writer struct {
 	log    *slog.Logger
 	signer *signer
 	// last is where this writer's latest commit left the chain.
-	last    position
-	failing bool
+	last position
 }
 
 func (w *writer) commit(ctx context.Context, records []string, now func() time.Time) error {
@@ -33,7 +32,6 @@ func (w *writer) commit(ctx context.Context, records []string, now func() time.T
 		}
 		return w.insert(ctx, tx, e.rows)
 	})
-	w.reportChange(err)
 	if err != nil {
 		return err
 	}
@@ -84,17 +82,6 @@ func (w *writer) extend(from position, records []string, at time.Time) extension
 		r.tag, e.to.link = w.signer.signRecord(e.to.link, r)
 	}
 	return e
-}
-
-// reportChange logs an outage's start and end, and not each failure.
-func (w *writer) reportChange(err error) {
-	switch {
-	case err != nil && !w.failing:
-		w.log.Error("calls are refused until the audit trail can be written", "cause", err)
-	case err == nil && w.failing:
-		w.log.Info("the audit trail is being written again")
-	}
-	w.failing = err != nil
 }
 
 func (w *writer) insert(ctx context.Context, tx store.Tx, rows []row) error {
