@@ -28,7 +28,7 @@ func (e versionError) Error() string {
 	if e.found > e.wanted {
 		return fmt.Sprintf("the database has format %d, from a later release, and this one reads up to %d; upgrade Scrim", e.found, e.wanted)
 	}
-	return fmt.Sprintf("the database has format %d and not %d; `scrim check` upgrades it", e.found, e.wanted)
+	return fmt.Sprintf("the database has format %d and not %d; `scrim check` upgrades it for good, so first back it up with the earlier release", e.found, e.wanted)
 }
 
 // scripts returns the migrations' paths in order. A database's version is how many it has had.
