@@ -1,19 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
-	"math"
-	"os"
 	"slices"
 	"strings"
-	"text/tabwriter"
-	"time"
 
 	"example.com/scrim/host/operator"
-	"example.com/scrim/host/visible"
 )
 
 type reidentifyCommand struct {
@@ -151,7 +144,7 @@ func (c reidentifyRevealCommand) Run(ctx context.Context, log *slog.Logger) erro
 func printRequests(requests ...operator.Request) error {
 	rows := [][]string{{"ID", "STATUS", "CASE", "SUBJECT", "REQUESTER", "DECIDER", "EXPIRES", "REASON"}}
 	for _, r := range requests {
-		rows = append(rows, []string{r.ID, string(r.Status), r.Act.Case, r.Act.Subject, r.Requester, r.Decider, r.Expires.Format(time.RFC3339), r.Reason})
+		rows = append(rows, []string{r.ID, string(r.Status), r.Act.Case, r.Act.Subject, r.Requester, r.Decider, timeCell(r.Expires), r.Reason})
 	}
 	if slices.ContainsFunc(requests, func(r operator.Request) bool { return r.Verdict != "" }) {
 		rows[0] = append(rows[0], "DECIDER'S REASON")
@@ -160,16 +153,4 @@ func printRequests(requests ...operator.Request) error {
 		}
 	}
 	return printRows(rows...)
-}
-
-// printRows aligns the cells, escaped so that none can act on a terminal or pass for another row.
-func printRows(rows ...[]string) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = visible.Escape(cmp.Or(cell, "-"), math.MaxInt)
-		}
-		fmt.Fprintln(table, strings.Join(row, "\t"))
-	}
-	return table.Flush()
 }

@@ -1,21 +1,14 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"math"
-	"os"
 	"strconv"
 	"strings"
-	"time"
-	"unicode"
-	"unicode/utf16"
 
 	"example.com/scrim/host/bridge"
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/host/provision/runner"
-	"example.com/scrim/host/visible"
 )
 
 type testdataCommand struct {
@@ -87,26 +80,6 @@ func (f jsonFlag) print(answer any, tables ...[][]string) error {
 	return nil
 }
 
-// printJSON writes only printable ASCII, so that no text can act on a terminal.
-func printJSON(answer any) error {
-	document, err := json.MarshalIndent(answer, "", "  ")
-	if err != nil {
-		return err
-	}
-	var ascii []byte
-	for _, unit := range utf16.Encode([]rune(string(document))) {
-		if unit < unicode.MaxASCII {
-			ascii = append(ascii, byte(unit))
-		} else {
-			ascii = fmt.Appendf(ascii, `\u%04x`, unit)
-		}
-	}
-	_, err = fmt.Printf("%s\n", ascii)
-	return err
-}
-
-func say(line string) { fmt.Fprintln(os.Stderr, "scrim:", visible.Escape(line, math.MaxInt)) }
-
 func requester(c client.Client) runner.Requester { return runner.Requester{Client: c, Say: say} }
 
 // profileRef is NAME@VERSION on the command line.
@@ -122,8 +95,6 @@ func (p *profileRef) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (p profileRef) String() string { return p.Name + "@" + strconv.Itoa(p.Version) }
-
 // requestID is a request's id on the command line.
 type requestID string
 
@@ -133,12 +104,3 @@ func (id *requestID) UnmarshalText(text []byte) error {
 	}
 	return nil
 }
-
-func timeCell(t time.Time) string {
-	if t.IsZero() {
-		return ""
-	}
-	return t.Format(time.RFC3339)
-}
-
-func secondsCell(seconds int) string { return (time.Duration(seconds) * time.Second).String() }

@@ -27,7 +27,7 @@ func (c testdataEvidenceCommand) Run(ctx context.Context, server client.Client) 
 	}
 	certificate := evidence.Certificate
 	summary := [][]string{
-		{"profile", profileRef(certificate.Profile).String()},
+		{"profile", certificate.Profile.Label()},
 		{"checksum", certificate.Checksum},
 		{"data", string(certificate.Data)},
 		{"issued", timeCell(certificate.Issued)},

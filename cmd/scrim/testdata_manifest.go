@@ -94,7 +94,7 @@ func (c testdataProfilesCommand) Run(ctx context.Context, server client.Client) 
 	for _, p := range profiles {
 		for _, s := range p.Scenarios {
 			rows = append(rows, []string{
-				profileRef(p.ProfileRef).String(), string(p.Data), string(p.Target), secondsCell(p.DefaultTTLSeconds), secondsCell(p.MaxTTLSeconds),
+				p.Label(), string(p.Data), string(p.Target), secondsCell(p.DefaultTTLSeconds), secondsCell(p.MaxTTLSeconds),
 				s.Code, strconv.Itoa(s.DefaultCount), strconv.Itoa(s.MaxCount), s.Description,
 			})
 		}
@@ -134,7 +134,7 @@ func planRows(plan contract.Plan) [][]string {
 		scenarios[i] = s.Code + "=" + strconv.Itoa(s.Count)
 	}
 	return [][]string{
-		{"profile", profileRef(plan.Profile).String()},
+		{"profile", plan.Profile.Label()},
 		{"scenarios", strings.Join(scenarios, " ")},
 		{"records", strconv.Itoa(plan.TotalRecords)},
 		{"ttl", secondsCell(plan.TTLSeconds)},

@@ -72,7 +72,7 @@ func (c profileCheckCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	return printRows([]string{profileRef(p.Ref()).String(), p.Checksum})
+	return printRows([]string{p.Ref().Label(), p.Checksum})
 }
 
 type profileSubmitCommand struct {
@@ -105,7 +105,7 @@ func (c profileSubmitCommand) Run(ctx context.Context, server client.Client) err
 	case approval.Rejected, approval.Expired:
 		err = errors.New("this version was submitted before, and can no longer be approved; give the profile a new version")
 	case approval.Pending:
-		say(fmt.Sprintf("another operator, with APPROVE_TEST_PROFILE, must read it and run `scrim testdata profile approve %s --checksum %s`", profileRef(s.ProfileRef), s.Checksum))
+		say(fmt.Sprintf("another operator, with APPROVE_TEST_PROFILE, must read it and run `scrim testdata profile approve %s --checksum %s`", s.Label(), s.Checksum))
 	default:
 	}
 	return cmp.Or(c.print(s, submissionRows(s)), err)
@@ -114,7 +114,7 @@ func (c profileSubmitCommand) Run(ctx context.Context, server client.Client) err
 func submissionRows(submissions ...contract.Submission) [][]string {
 	rows := [][]string{{"PROFILE", "STATUS", "CHECKSUM", "SUBMITTER", "SUBMITTED", "DECIDER", "REASON"}}
 	for _, s := range submissions {
-		rows = append(rows, []string{profileRef(s.ProfileRef).String(), s.Status, s.Checksum, s.Submitter, timeCell(s.Submitted), s.Decider, s.Verdict})
+		rows = append(rows, []string{s.Label(), s.Status, s.Checksum, s.Submitter, timeCell(s.Submitted), s.Decider, s.Verdict})
 	}
 	return rows
 }

@@ -41,7 +41,7 @@ func (o oneSubmission) explain(err error) error {
 	case "NOT_FOUND":
 		words = "no profile of that name and version was submitted; `scrim testdata profile list` shows those that were"
 	case "CHECKSUM_MISMATCH":
-		words = fmt.Sprintf("the server holds another text, if only in its line ends or byte order mark; read it with `scrim testdata profile show %s`, and give the --checksum that is shown", o.Profile)
+		words = fmt.Sprintf("the server holds another text, if only in its line ends or byte order mark; read it with `scrim testdata profile show %s`, and give the --checksum that is shown", contract.ProfileRef(o.Profile).Label())
 	case "OWN_REQUEST":
 		words = "you submitted this version, so another operator must decide it"
 	case "ALREADY_APPROVED", "REJECTED", "EXPIRED":

@@ -96,7 +96,7 @@ func (c testdataListCommand) Run(ctx context.Context, server client.Client) erro
 	rows := [][]string{{"ID", "STATE", "PROFILE", "RECORDS", "REQUESTER", "REF", "CREATED", "EXPIRES", "OUTCOME"}}
 	for _, r := range requests {
 		rows = append(rows, []string{
-			r.ID, string(r.State), profileRef(r.Profile).String(), strconv.Itoa(r.TotalRecords), r.Requester,
+			r.ID, string(r.State), r.Profile.Label(), strconv.Itoa(r.TotalRecords), r.Requester,
 			cmp.Or(r.PurposeRef, r.CIRef), timeCell(r.Created), timeCell(r.Expires), string(r.Outcome),
 		})
 	}

@@ -65,7 +65,7 @@ func (box *inbox) addProfiles(v *visit) error {
 	for _, s := range submissions {
 		if s.Status == string(approval.Pending) {
 			box.Waiting = append(box.Waiting, waiting{
-				"Profile", label(s.ProfileRef), profilePath(s.ProfileRef), "", s.Submitter, s.Submitted,
+				"Profile", s.Label(), profilePath(s.ProfileRef), "", s.Submitter, s.Submitted,
 			})
 		}
 	}
@@ -76,7 +76,7 @@ func (box *inbox) addRequests(v *visit) error {
 	requests, err := v.testData.Requests(v.Context(), contract.PendingApproval)
 	for _, r := range requests {
 		summary := count(r.TotalRecords, "record") + " for " + span(r.TTLSeconds)
-		box.Waiting = append(box.Waiting, waiting{"Test data", label(r.Profile), requestPath(r.ID), summary, r.Requester, r.Created})
+		box.Waiting = append(box.Waiting, waiting{"Test data", r.Profile.Label(), requestPath(r.ID), summary, r.Requester, r.Created})
 	}
 	return err
 }
@@ -101,8 +101,6 @@ func (box *inbox) addReidentifications(v *visit) error {
 	}
 	return err
 }
-
-func label(ref contract.ProfileRef) string { return fmt.Sprintf("%s@%d", ref.Name, ref.Version) }
 
 func profilePath(ref contract.ProfileRef) string {
 	return fmt.Sprintf("/approvals/profiles/%s/%d", ref.Name, ref.Version)

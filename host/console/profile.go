@@ -32,7 +32,7 @@ func showProfile(v *visit) page {
 		Decision: v.decision(s.Status == string(approval.Pending), s.Submitter, access.ApproveTestProfile),
 	}
 	review.Decision.Checksum = s.Checksum
-	return show("profile", "Profile "+label(ref), review)
+	return show("profile", "Profile "+ref.Label(), review)
 }
 
 func decideProfile(v *visit) page {

@@ -3,7 +3,6 @@ package provision
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -103,8 +102,7 @@ func (s *Service) Submission(ctx context.Context, by access.Caller, ref contract
 	shown = summarise(this)
 	shown.Text = string(this.Act.Text)
 	if last.ID != "" {
-		label := func(r submission) string { return fmt.Sprintf("%s@%d", r.Act.Profile.Name, r.Act.Profile.Version) }
-		shown.Difference = udiff.Unified(label(last), label(this), strings.ReplaceAll(string(last.Act.Text), "\r\n", "\n"), strings.ReplaceAll(shown.Text, "\r\n", "\n"))
+		shown.Difference = udiff.Unified(last.Act.Profile.Label(), this.Act.Profile.Label(), strings.ReplaceAll(string(last.Act.Text), "\r\n", "\n"), strings.ReplaceAll(shown.Text, "\r\n", "\n"))
 	}
 	return shown, nil
 }

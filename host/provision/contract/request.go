@@ -3,13 +3,19 @@
 // location, and nothing holds a row.
 package contract
 
-import "time"
+import (
+	"strconv"
+	"time"
+)
 
 // ProfileRef names one version of a profile.
 type ProfileRef struct {
 	Name    string `json:"name"`
 	Version int    `json:"version"`
 }
+
+// Label is NAME@VERSION. As String it would also print every type that embeds a ProfileRef.
+func (r ProfileRef) Label() string { return r.Name + "@" + strconv.Itoa(r.Version) }
 
 // Manifest asks for test data.
 type Manifest struct {

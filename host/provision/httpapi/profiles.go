@@ -19,9 +19,6 @@ func profileIn(call *api.Call) (contract.ProfileRef, error) {
 	return contract.ProfileRef{}, provision.ErrUnknown
 }
 
-// reference is a profile's version as the audit trail names it.
-func reference(ref contract.ProfileRef) string { return ref.Name + "@" + strconv.Itoa(ref.Version) }
-
 func (r routes) profiles(ctx context.Context, call *api.Call) (any, error) {
 	profiles, err := r.service.Profiles(ctx, call.Caller)
 	return api.Whole(profiles), err
@@ -47,7 +44,7 @@ func findProfile[Found any](ctx context.Context, call *api.Call, find func(conte
 		return found, err
 	}
 	if found, err = find(ctx, call.Caller, ref); err == nil {
-		call.Record.Reference = reference(ref)
+		call.Record.Reference = ref.Label()
 	}
 	return found, err
 }
@@ -62,7 +59,7 @@ func (r routes) submit(ctx context.Context, call *api.Call) (any, error) {
 	}
 	submission, err := r.service.Submit(ctx, call.Caller, []byte(body.Text))
 	if err == nil {
-		call.Record.Reference = reference(submission.ProfileRef)
+		call.Record.Reference = submission.Label()
 	}
 	return submission, err
 }

@@ -44,7 +44,7 @@ func (r routes) plan(ctx context.Context, call *api.Call) (any, error) {
 	}
 	plan, err := r.service.Plan(ctx, call.Caller, manifest)
 	if err == nil {
-		call.Record.Reference, call.Record.Decision = reference(plan.Profile), string(plan.Decision)
+		call.Record.Reference, call.Record.Decision = plan.Profile.Label(), string(plan.Decision)
 	}
 	return plan, err
 }

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"os"
+	"strings"
+
+	"example.com/scrim/host/bridge"
+	"example.com/scrim/host/config"
+	"example.com/scrim/host/operator"
+)
+
+// operatorFlags is embedded by the commands that call the operator API.
+type operatorFlags struct {
+	URL    string `placeholder:"URL" help:"The server to ask, such as https://scrim.example.com."`
+	Config string `placeholder:"FILE" help:"Without --url, work on this configuration's state directly (default: scrim.yaml)."`
+}
+
+// with calls use with a client that has the token in SCRIM_TOKEN.
+func (f operatorFlags) with(ctx context.Context, log *slog.Logger, command string, use func(operator.Client) error) error {
+	token := strings.TrimSpace(os.Getenv("SCRIM_TOKEN"))
+	switch {
+	case f.URL != "" && f.Config != "":
+		return usageError{command, "give --url or --config, not both"}
+	case token == "":
+		return usageError{command, "SCRIM_TOKEN must hold an operator's token, such as one from `scrim token issue --operator`"}
+	case f.URL != "":
+		server, err := bridge.NewClient(f.URL)
+		if err != nil {
+			return err
+		}
+		return use(operator.NewClient(server))
+	}
+	c, err := config.Load(cmp.Or(f.Config, defaultConfig))
+	if err != nil {
+		return err
+	}
+	return operator.Locally(ctx, c, token, log, use)
+}
