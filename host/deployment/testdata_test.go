@@ -14,22 +14,16 @@ import (
 
 	"example.com/scrim/host/deployment"
 	"example.com/scrim/host/source"
+	"example.com/scrim/internal/must"
 )
 
 const oneTarget = "test_data: {targets: {files: {sqlite: leases}}}"
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func TestABuildKeepsItsSourcesAcrossAReload(t *testing.T) {
 	dir := t.TempDir()
 	d := open(t, dir)
 	works, release := d.Works()
-	must(t, d.Reload(t.Context(), load(t, dir, 1, oneTarget)))
+	must.Do(t, d.Reload(t.Context(), load(t, dir, 1, oneTarget)))
 
 	answer := func() source.Answer { return source.Question{ID: "1"}.Ask(t.Context(), works.Sources)[0] }
 	if a := answer(); a.Status != source.Answered || a.Records[0].Member("version").Text != "0" {
@@ -48,7 +42,7 @@ func TestABuildKeepsItsSourcesAcrossAReload(t *testing.T) {
 func TestBadDDLIsPlacedAtItsKey(t *testing.T) {
 	dir := t.TempDir()
 	d := open(t, dir)
-	must(t, os.WriteFile(filepath.Join(dir, "schema.sql"), []byte("CREATE TABLE t (name text DEFAULT 'unclosed);"), 0o600))
+	must.Do(t, os.WriteFile(filepath.Join(dir, "schema.sql"), []byte("CREATE TABLE t (name text DEFAULT 'unclosed);"), 0o600))
 	err := d.Reload(t.Context(), load(t, dir, 1, "test_data: {targets: {files: {sqlite: leases, ddl: schema.sql}}}"))
 	if !strings.Contains(fmt.Sprint(err), "test_data.targets.files.ddl: ") {
 		t.Errorf("got %v", err)
@@ -57,26 +51,26 @@ func TestBadDDLIsPlacedAtItsKey(t *testing.T) {
 
 func TestOnlyAServerBuildsAndClearsScratch(t *testing.T) {
 	dir, log := t.TempDir(), slog.New(slog.DiscardHandler)
-	must(t, open(t, dir).Close())
+	must.Do(t, open(t, dir).Close())
 	c := load(t, dir, 0, oneTarget)
 	folder := filepath.Join(c.State.Folder, "scratch")
 	leftover, yesterday := filepath.Join(folder, "scrim-scratch-1"), time.Now().AddDate(0, 0, -1)
-	must(t, errors.Join(os.Mkdir(folder, 0o750), os.WriteFile(leftover, nil, 0o600), os.Chtimes(leftover, yesterday, yesterday)))
+	must.Do(t, errors.Join(os.Mkdir(folder, 0o750), os.WriteFile(leftover, nil, 0o600), os.Chtimes(leftover, yesterday, yesterday)))
 
 	d, err := deployment.OpenGateway(t.Context(), c, log)
-	must(t, err)
+	must.Do(t, err)
 	if _, err := os.Stat(leftover); err != nil || d.TestData != nil {
 		t.Errorf("a gateway alone has a service, or cleared the scratch folder: %v", err)
 	}
-	must(t, d.Close())
+	must.Do(t, d.Close())
 
 	d, err = deployment.Open(t.Context(), c, log)
-	must(t, err)
+	must.Do(t, err)
 	if _, err := os.Stat(leftover); !errors.Is(err, fs.ErrNotExist) || d.TestData == nil {
 		t.Errorf("a server has no service, or left the scratch file: %v", err)
 	}
 	if info, err := os.Stat(folder); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o700 {
 		t.Errorf("the scratch folder is not private: %v", err)
 	}
-	must(t, d.Close())
+	must.Do(t, d.Close())
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/statetest"
 )
 
@@ -49,7 +50,7 @@ func TestFilters(t *testing.T) {
 
 func TestCheckpointFiles(t *testing.T) {
 	const line = `{"seq":7,"time":"2027-01-02T10:00:00Z","tag":"ab"}`
-	utf16 := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(line + "\r\n"))
+	utf16 := must.Get(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(line + "\r\n"))
 	path := filepath.Join(t.TempDir(), "checkpoint.json")
 	for text, good := range map[string]bool{
 		line: true, "\ufeff" + line + "\r\n": true, utf16: true,

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"example.com/scrim/host/store"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/internal/statetest"
 )
@@ -69,12 +70,12 @@ func numbers(entries []Entry) (seqs []int64) {
 func (l *Ledger) wantPagesOfAScan(t *testing.T, random *rand.Rand, trail []Entry) {
 	t.Helper()
 	f := randomFilter(random, trail)
-	matching := numbers(slices.DeleteFunc(slices.Clone(trail), func(e Entry) bool { return !f.matches(string(must(json.Marshal(e.Record)))) || !f.covers(e.Time) }))
+	matching := numbers(slices.DeleteFunc(slices.Clone(trail), func(e Entry) bool { return !f.matches(string(must.Get(json.Marshal(e.Record)))) || !f.covers(e.Time) }))
 	slices.Reverse(matching)
 	want := func(q Query, from, to int) Found {
 		t.Helper()
 		from, to = max(from, 0), min(to, len(matching))
-		page := must(l.find(t.Context(), q))
+		page := must.Get(l.find(t.Context(), q))
 		if got := numbers(page.Entries); !slices.Equal(got, matching[from:to]) || (page.Newer != 0) != (from > 0) || (page.Older != 0) != (to < len(matching)) {
 			t.Fatalf("%+v: got %v between %d and %d, want %v, which are %d to %d of %d", q, got, page.Newer, page.Older, matching[from:to], from, to, len(matching))
 		}
@@ -137,7 +138,7 @@ func TestPagesEqualAPlainScan(t *testing.T) {
 
 		statetest.Exec(t, l.db, `DELETE FROM audit_index WHERE block = 0 AND shard % 2 = 0; UPDATE audit_index SET postings = substr(postings, 1, 9) WHERE block = 1 AND length(postings) > 0`)
 		check(5)
-		must(l.index(t.Context(), 0))
+		must.Get(l.index(t.Context(), 0))
 		l.wantIndexRows(t, 3*shards)
 	})
 }
@@ -145,11 +146,11 @@ func TestPagesEqualAPlainScan(t *testing.T) {
 func TestTheIndexIsUsedButNotBelieved(t *testing.T) {
 	l := start(t, statetest.Config(t, ""))
 	trail := l.fillAtRandom(t, rand.New(rand.NewPCG(1, 2)), nil, 1, 21)
-	must(l.index(t.Context(), 0))
+	must.Get(l.index(t.Context(), 0))
 	own := trail[slices.IndexFunc(trail, func(e Entry) bool { return e.Tenant == "us" && len(e.Case) > 3 })]
 	wantEntries := func(tenant string, want int) {
 		t.Helper()
-		if page := must(l.find(t.Context(), Query{Filter: Filter{Tenant: tenant, Case: own.Case}})); len(page.Entries) != want {
+		if page := must.Get(l.find(t.Context(), Query{Filter: Filter{Tenant: tenant, Case: own.Case}})); len(page.Entries) != want {
 			t.Errorf("%s got %+v, want %d entries", tenant, page.Entries, want)
 		}
 	}
@@ -163,7 +164,7 @@ func TestTheIndexIsUsedButNotBelieved(t *testing.T) {
 
 	// A damaged row must not take away the page that says so.
 	statetest.Exec(t, l.db, fmt.Sprint(`UPDATE audit_records SET micros = 'then' WHERE seq = `, own.Seq))
-	must(l.index(t.Context(), 0))
+	must.Get(l.index(t.Context(), 0))
 	wantEntries("uk", 0)
 }
 
@@ -174,7 +175,7 @@ func TestOnlyAWatchedTrailIsIndexedAndRetentionPrunesIt(t *testing.T) {
 		l := start(t, statetest.Config(t, settings))
 		l.fill(t, blockSize+10)
 		l.wantIndexRows(t, 0)
-		must(l.Find(t.Context(), Query{Filter: Filter{Tenant: "eu"}}))
+		must.Get(l.Find(t.Context(), Query{Filter: Filter{Tenant: "eu"}}))
 		scrimtest.Eventually(t, "the block is indexed", func() bool {
 			s := newSearch(Filter{Tenant: "eu"}, true, 1)
 			return s.run(t.Context(), l.db, span{1, blockSize}) == nil && !s.metGap

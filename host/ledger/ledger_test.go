@@ -15,15 +15,9 @@ import (
 
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/state"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/statetest"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func wantError(t *testing.T, err error, text string) {
 	t.Helper()
@@ -35,7 +29,7 @@ func wantError(t *testing.T, err error, text string) {
 // start opens a ledger with connections and keys of its own, as another process would.
 func start(t *testing.T, c *config.Config) *Ledger {
 	t.Helper()
-	keys := must(state.Keys(c))
+	keys := must.Get(state.Keys(c))
 	l := Open(statetest.Open(t, c), keys, c.Audit, slog.New(slog.DiscardHandler))
 	t.Cleanup(func() { _ = l.Close() })
 	return l

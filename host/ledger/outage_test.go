@@ -11,12 +11,13 @@ import (
 	"example.com/scrim/host/config"
 	"example.com/scrim/host/state"
 	"example.com/scrim/host/store"
+	"example.com/scrim/internal/must"
 )
 
 func TestAHungWriteIsLoggedOnceWhileItHangs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var log strings.Builder
-		db := must(store.Memory(t.Context()))
+		db := must.Get(store.Memory(t.Context()))
 		defer db.Close()
 		l := Open(db, state.RandomKeyring(), config.Audit{}, slog.New(slog.NewTextHandler(&log, nil)))
 		defer l.Close()

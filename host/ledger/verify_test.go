@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/scrim/host/state"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/internal/statetest"
 )
@@ -129,7 +130,7 @@ func TestRetentionRunsByItself(t *testing.T) {
 	l.fill(t, 5)
 	c.Audit.Retention = time.Hour
 	start(t, c)
-	scrimtest.Eventually(t, "the removal", func() bool { return must(l.verify(nil)).Removed == 4 })
+	scrimtest.Eventually(t, "the removal", func() bool { return must.Get(l.verify(nil)).Removed == 4 })
 }
 
 func TestRetentionKeepsTheEvidenceOfAForgedDate(t *testing.T) {

@@ -25,10 +25,17 @@ func Binary(tb testing.TB) string {
 	return build(tb, "bin/scrim")
 }
 
-// Guest builds the Go plugin in dir, which is relative to Root, and returns its module.
+// GuestFile builds the Go plugin in dir, which is relative to Root, and returns its module's path.
+// A test's own binary needs it even for a bundled plugin, since a fresh clone embeds none.
+func GuestFile(tb testing.TB, dir string) string {
+	tb.Helper()
+	return build(tb, "bin/guests/"+dir+".wasm")
+}
+
+// Guest returns the content of GuestFile.
 func Guest(tb testing.TB, dir string) []byte {
 	tb.Helper()
-	module, err := os.ReadFile(build(tb, "bin/guests/"+dir+".wasm"))
+	module, err := os.ReadFile(GuestFile(tb, dir))
 	if err != nil {
 		tb.Fatal(err)
 	}

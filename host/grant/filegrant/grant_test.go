@@ -13,6 +13,7 @@ import (
 	"example.com/scrim/host/grant"
 	"example.com/scrim/host/grant/filegrant"
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/sdk/abi"
 )
 
@@ -31,8 +32,8 @@ func TestCheckReportsEveryEntry(t *testing.T) {
 	if _, err := (filegrant.Config{}).Open(grant.Site{}); err == nil {
 		t.Error("an empty list was opened")
 	}
-	must(t, s.grant.Probe(t.Context()))
-	must(t, os.Remove(s.path("a.csv")))
+	must.Do(t, s.grant.Probe(t.Context()))
+	must.Do(t, os.Remove(s.path("a.csv")))
 	if err := s.grant.Probe(t.Context()); fault.Of(err) != "FILE_UNREADABLE" {
 		t.Errorf("probing a missing file gave %v", err)
 	}
@@ -40,7 +41,7 @@ func TestCheckReportsEveryEntry(t *testing.T) {
 
 func TestFetchReadsOnlyTheSubject(t *testing.T) {
 	s := open(t, replying(twoRecords, nil), "a", "mineCANARY")
-	must(t, s.prepare(t.Context()))
+	must.Do(t, s.prepare(t.Context()))
 	for _, request := range []string{`{"action":"records"}`, `{"action":"records","id":"2","offset":4,"length":6}`} {
 		if got, err := s.use("1", request); !strings.HasSuffix(got, "mine") || strings.Contains(got, "CANARY") || err != nil {
 			t.Errorf("%s gave %q, %v", request, got, err)
@@ -56,7 +57,7 @@ func TestFetchReadsOnlyTheSubject(t *testing.T) {
 func TestPluginWithoutIndexReadsOnlyGrantedFiles(t *testing.T) {
 	s := open(t, replying("", fault.Unsupported), "a", "granted")
 	s.write("b", "CANARY")
-	must(t, s.prepare(t.Context()))
+	must.Do(t, s.prepare(t.Context()))
 	for request, want := range map[string]string{
 		`{"action":"list"}`:                         `[{"number":0,"name":"a","size":7}]`,
 		`{"action":"read","offset":5,"length":9}`:   "ed",
@@ -131,7 +132,7 @@ func TestChangeDuringPassStartsAnother(t *testing.T) {
 		}
 		return fmt.Sprintf(`{"keys":[%q],"offsets":[0],"lengths":[3]}`, key), nil
 	}), "a", "old")
-	must(t, s.prepare(t.Context()))
+	must.Do(t, s.prepare(t.Context()))
 	if got, err := s.use("new", `{"action":"records"}`); !strings.HasSuffix(got, "new") || s.calls.Load() != 2 {
 		t.Errorf("got %q, %v after %d calls", got, err, s.calls.Load())
 	}
@@ -148,7 +149,7 @@ func TestPassingFailureIsNotRemembered(t *testing.T) {
 	if err := s.prepare(t.Context()); !errors.Is(err, fault.TimedOut) {
 		t.Errorf("got %v", err)
 	}
-	must(t, s.prepare(t.Context()))
+	must.Do(t, s.prepare(t.Context()))
 }
 
 func TestCloseStopsThePass(t *testing.T) {
@@ -160,7 +161,7 @@ func TestCloseStopsThePass(t *testing.T) {
 	}), "a", "")
 	go func() { result <- s.prepare(t.Context()) }()
 	<-started
-	must(t, s.grant.Close())
+	must.Do(t, s.grant.Close())
 	if err := <-result; !errors.Is(err, fault.Cancelled) {
 		t.Errorf("got %v", err)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -25,12 +26,12 @@ func start(t *testing.T, key string) *sandbox.Pool {
 	t.Helper()
 	if filePlugin == nil {
 		engine, err := sandbox.NewEngine(t.Context(), sandbox.Options{CacheDir: filepath.Join(scrimtest.SharedHome(), "filegrant")})
-		must(t, err)
+		must.Do(t, err)
 		filePlugin, err = engine.Compile(t.Context(), scrimtest.Guest(t, "plugins/file"))
-		must(t, err)
+		must.Do(t, err)
 	}
 	pool, err := filePlugin.Start(t.Context(), fmt.Appendf(nil, `{"key":%q}`, key), sandbox.Limits{})
-	must(t, err)
+	must.Do(t, err)
 	t.Cleanup(func() { pool.Close() })
 	return pool
 }
@@ -43,18 +44,18 @@ func TestCSVSpectrumReadsRight(t *testing.T) {
 	}
 	for _, name := range names {
 		content, err := os.ReadFile(name)
-		must(t, err)
+		must.Do(t, err)
 		expected, err := os.ReadFile(filepath.Join(dir, "json", strings.TrimSuffix(filepath.Base(name), "csv")+"json"))
-		must(t, err)
+		must.Do(t, err)
 		var rows []map[string]string // an empty cell's null decodes as ""
-		must(t, json.Unmarshal(expected, &rows))
+		must.Do(t, json.Unmarshal(expected, &rows))
 		key, _, _ := strings.Cut(string(content), ",")
 		s := open(t, start(t, key), "a.csv", string(content))
 		for _, row := range rows {
 			reply, err := s.fetch(row[key], 9)
-			must(t, err)
+			must.Do(t, err)
 			var got struct{ Records []map[string]string }
-			must(t, json.Unmarshal([]byte(reply), &got))
+			must.Do(t, json.Unmarshal([]byte(reply), &got))
 			if diff := cmp.Diff([]map[string]string{row}, got.Records); diff != "" {
 				t.Errorf("%s: %s", filepath.Base(name), diff)
 			}
@@ -93,19 +94,19 @@ func TestChangesArePickedUp(t *testing.T) {
 	s.expect("1", 1, `{"records":[{"id":"1","n":"c"}]}`)
 
 	before, err := os.Stat(s.path("a.csv"))
-	must(t, err)
+	must.Do(t, err)
 	s.write("new", "id,n\n3,d\n2,b\n")
-	must(t, os.Chtimes(s.path("new"), before.ModTime(), before.ModTime()))
-	must(t, os.Rename(s.path("new"), s.path("a.csv")))
+	must.Do(t, os.Chtimes(s.path("new"), before.ModTime(), before.ModTime()))
+	must.Do(t, os.Rename(s.path("new"), s.path("a.csv")))
 	s.expect("3", 1, `{"records":[{"id":"3","n":"d"}]}`)
 
 	if runtime.GOOS != "windows" {
 		s.write("a.csv", "id,n\n4,e\n2,b\n")
-		must(t, os.Chtimes(s.path("a.csv"), before.ModTime(), before.ModTime()))
+		must.Do(t, os.Chtimes(s.path("a.csv"), before.ModTime(), before.ModTime()))
 		s.expect("4", 1, `{"records":[{"id":"4","n":"e"}]}`)
 	}
 
-	must(t, os.Remove(s.path("a.csv")))
+	must.Do(t, os.Remove(s.path("a.csv")))
 	if _, err := s.fetch("2", 1); fault.Of(err) != "FILE_UNREADABLE" || strings.Contains(err.Error(), s.dir) {
 		t.Errorf("a missing file gave %v", err)
 	}

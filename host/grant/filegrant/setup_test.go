@@ -11,6 +11,7 @@ import (
 	"example.com/scrim/host/grant"
 	"example.com/scrim/host/grant/filegrant"
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/sdk/abi"
 )
 
@@ -41,23 +42,16 @@ func open(t *testing.T, plugin grant.Plugin, files ...string) *source {
 	}
 	var err error
 	s.grant, err = config.Open(grant.Site{Dir: s.dir})
-	must(t, err)
-	t.Cleanup(func() { must(t, s.grant.Close()) })
+	must.Do(t, err)
+	t.Cleanup(func() { must.Do(t, s.grant.Close()) })
 	return s
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func (s *source) path(name string) string { return filepath.Join(s.dir, name) }
 
 func (s *source) write(name, content string) {
 	s.t.Helper()
-	must(s.t, os.WriteFile(s.path(name), []byte(content), 0o600))
+	must.Get(s.t, os.WriteFile(s.path(name), []byte(content), 0o600))
 }
 
 func (s *source) prepare(ctx context.Context) error {

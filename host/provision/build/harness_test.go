@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/ncruces/go-sqlite3"
 
@@ -19,6 +20,7 @@ import (
 	"example.com/scrim/host/provision/target"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/internal/must"
+	"example.com/scrim/internal/scrimtest"
 )
 
 const (
@@ -80,6 +82,13 @@ func newWorks(t *testing.T, change string) *build.Works {
 	must.Do(t, errors.Join(db.Exec(shop+change), db.Close(), os.WriteFile(filepath.Join(folder, "scrim.yaml"), []byte(configuration), 0o600)))
 	c, err := config.Load(filepath.Join(folder, "scrim.yaml"))
 	must.Do(t, err)
+	for _, s := range c.Sources {
+		s.Plugin = scrimtest.GuestFile(t, "plugins/"+s.Plugin)
+	}
+	for _, s := range c.TestData.Catalogues {
+		s.Plugin = scrimtest.GuestFile(t, "plugins/"+s.Plugin)
+	}
+	c.TestData.Generators = map[string]*config.Supplier{"retail": {Tenant: "default", Plugin: scrimtest.GuestFile(t, "plugins/retail"), Timeout: time.Minute}}
 	engine, err := sharedEngine()
 	must.Do(t, err)
 	w := &build.Works{Suppliers: supplier.NewSet(c, engine), Targets: map[string]target.Target{}, Scratch: t.TempDir()}

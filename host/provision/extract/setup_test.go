@@ -18,6 +18,7 @@ import (
 	"example.com/scrim/host/provision/profile"
 	"example.com/scrim/host/record"
 	"example.com/scrim/internal/must"
+	"example.com/scrim/internal/scrimtest"
 )
 
 // fixture returns a file of testdata, with each old text replaced by the new one after it.
@@ -46,6 +47,12 @@ func newJob(tb testing.TB, statements string, changes ...string) extract.Job {
 	must.Do(tb, os.WriteFile(filepath.Join(folder, "scrim.yaml"), fixture(tb, "scrim.yaml", changes...), 0o600))
 	c, err := config.Load(filepath.Join(folder, "scrim.yaml"))
 	must.Do(tb, err)
+	for _, s := range c.Sources {
+		s.Plugin = scrimtest.GuestFile(tb, "plugins/"+s.Plugin)
+	}
+	for _, s := range c.TestData.Catalogues {
+		s.Plugin = scrimtest.GuestFile(tb, "plugins/"+s.Plugin)
+	}
 	d, err := deployment.Open(tb.Context(), c, slog.New(slog.DiscardHandler))
 	must.Do(tb, err)
 	works, release := d.Works()
