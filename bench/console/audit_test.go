@@ -28,7 +28,7 @@ const (
 	// The records past the last full block are never indexed, and this many leaves them most of one.
 	records    = 1_002_500
 	fullBlocks = records / 4096
-	// pseudonym is on a page once for each record.
+	// pseudonym is on a page twice for each record: in its row, and in its details.
 	pseudonym = "SUBJ-0VYFHPY9"
 	// pagesPerOperator stays within the API's pace.
 	pagesPerOperator = 50
@@ -187,7 +187,7 @@ func measure(b *testing.B, settings, sizeQuery string) {
 			for i := range took {
 				var html string
 				html, took[i] = r.page(b, filter.tenant, filter.query)
-				if shown := strings.Count(html, pseudonym); shown != filter.shown && (filter.shown >= 0 || !strings.Contains(html, "auditor-")) {
+				if shown := strings.Count(html, pseudonym) / 2; shown != filter.shown && (filter.shown >= 0 || !strings.Contains(html, "auditor-")) {
 					b.Fatalf("the page shows %d records, want %d", shown, filter.shown)
 				}
 			}
