@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -42,12 +43,12 @@ func written(person row) string { return strings.TrimSpace(person["first"] + " "
 func readPeople(t *testing.T) (originals, duplicates []row) {
 	t.Helper()
 	file, err := os.Open(scrimtest.Data(t, "febrl/dataset1.csv"))
-	check(t, err)
+	must.Do(t, err)
 	defer file.Close()
 	reader := csv.NewReader(file)
 	reader.TrimLeadingSpace = true
 	records, err := reader.ReadAll()
-	check(t, err)
+	must.Do(t, err)
 
 	byID := map[string]row{}
 	for _, r := range records {

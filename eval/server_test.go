@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"testing"
 
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -30,12 +31,12 @@ func ask(t *testing.T, fields string, tables ...[]row) []result {
 		var lines bytes.Buffer
 		for id, r := range table {
 			r["id"] = strconv.Itoa(id)
-			check(t, json.NewEncoder(&lines).Encode(r))
+			must.Do(t, json.NewEncoder(&lines).Encode(r))
 		}
-		check(t, os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".jsonl")), lines.Bytes(), 0o600))
+		must.Do(t, os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".jsonl")), lines.Bytes(), 0o600))
 		config += fmt.Sprintf("  s%d: {entity: CUSTOMER, plugin: file, grants: {files: [%[1]d.jsonl]}, settings: {key: id}, fields: %s}\n", i, fields)
 	}
-	check(t, os.WriteFile(filepath.Join(dir, "scrim.yaml"), []byte(config), 0o600))
+	must.Do(t, os.WriteFile(filepath.Join(dir, "scrim.yaml"), []byte(config), 0o600))
 
 	session := scrimtest.Start(t, scrimtest.Command(t, "serve", "--stdio", "--config", filepath.Join(dir, "scrim.yaml")))
 	session.Ask(scrimtest.Initialize)
@@ -46,7 +47,7 @@ func ask(t *testing.T, fields string, tables ...[]row) []result {
 		}
 		reply.Result.StructuredContent = &results[id]
 		line := session.Ask(scrimtest.ToolCall(1, "get_entity_context", scrimtest.Customer(strconv.Itoa(id))))
-		if check(t, json.Unmarshal([]byte(line), &reply)); bytes.Count([]byte(line), []byte(`"ANSWERED"`)) != len(tables) {
+		if must.Do(t, json.Unmarshal([]byte(line), &reply)); bytes.Count([]byte(line), []byte(`"ANSWERED"`)) != len(tables) {
 			t.Fatalf("row %d was not answered: %s", id, line)
 		}
 	}
@@ -58,21 +59,14 @@ func ask(t *testing.T, fields string, tables ...[]row) []result {
 func readLines[T any](t *testing.T, name string) (all []T) {
 	t.Helper()
 	file, err := os.Open(scrimtest.Data(t, name))
-	check(t, err)
+	must.Do(t, err)
 	defer file.Close()
 	for decoder := json.NewDecoder(file); decoder.More(); {
 		var one T
-		check(t, decoder.Decode(&one))
+		must.Do(t, decoder.Decode(&one))
 		all = append(all, one)
 	}
 	return all
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 type share struct{ part, whole int }

@@ -20,6 +20,7 @@ import (
 	"example.com/scrim/host/state"
 	"example.com/scrim/host/store"
 	"example.com/scrim/internal/dbtest"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/internal/statetest"
 )
@@ -53,13 +54,6 @@ func record(n int) ledger.Record {
 	return r
 }
 
-func check(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
-
 // fill returns a time that is a tenth of the way through the trail, and the cursor of the page there.
 func fill(b *testing.B, c *config.Config, db *store.DB, keys *state.Keyring) (early time.Time, deep int64) {
 	b.Helper()
@@ -81,19 +75,19 @@ func fill(b *testing.B, c *config.Config, db *store.DB, keys *state.Keyring) (ea
 	appendAll(l, 0, records/10)
 	early = time.Now()
 	page, err := l.Find(b.Context(), ledger.Query{Filter: ledger.Filter{Tenant: "large"}})
-	check(b, err)
+	must.Do(b, err)
 	// That began to index, which is the server's job here.
-	check(b, l.Close())
+	must.Do(b, l.Close())
 	statetest.Exec(b, db, `DELETE FROM audit_index`)
 	l = ledger.Open(db, keys, c.Audit, slog.New(slog.DiscardHandler))
 	appendAll(l, records/10, records)
-	check(b, l.Close())
+	must.Do(b, l.Close())
 	return early, page.Older
 }
 
 func number(b *testing.B, db *store.DB, query string) (n float64) {
 	b.Helper()
-	check(b, db.Read(b.Context(), func(tx store.Tx) error { return tx.QueryRowContext(b.Context(), query).Scan(&n) }))
+	must.Do(b, db.Read(b.Context(), func(tx store.Tx) error { return tx.QueryRowContext(b.Context(), query).Scan(&n) }))
 	return n
 }
 
@@ -109,13 +103,13 @@ func (r *reader) page(b *testing.B, tenant, query string) (html string, took tim
 	r.pages++
 	operator := access.Caller{Principal: fmt.Sprint("auditor-", r.pages/pagesPerOperator), Tenant: tenant, Roles: []string{"auditor"}}
 	token, err := r.issuer.Issue(operator, auth.Operator, time.Hour)
-	check(b, err)
+	must.Do(b, err)
 	request, err := http.NewRequestWithContext(b.Context(), http.MethodGet, r.server.ConsoleURL+"/audit?"+query, nil)
-	check(b, err)
+	must.Do(b, err)
 	request.Header.Set("Authorization", "Bearer "+token)
 	sent := time.Now()
 	response, err := r.server.Client.Do(request)
-	check(b, err)
+	must.Do(b, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	if err != nil || response.StatusCode != http.StatusOK || response.Request.URL.Path != "/audit" {
@@ -138,13 +132,13 @@ func measure(b *testing.B, settings, sizeQuery string) {
 	b.Helper()
 	file := statetest.File(b, settings+"policy: {purposes: [support], roles: {auditor: [READ_AUDIT]}}")
 	c, err := config.Load(file)
-	check(b, err)
+	must.Do(b, err)
 	keys, err := state.Keys(c)
-	check(b, err)
+	must.Do(b, err)
 	db := statetest.Open(b, c)
 	early, deep := fill(b, c, db, keys)
 	issuer, err := auth.NewIssuer(c)
-	check(b, err)
+	must.Do(b, err)
 
 	size := number(b, db, sizeQuery)
 	r, started := &reader{server: scrimtest.ServeConsole(b, file), issuer: issuer}, time.Now()

@@ -12,6 +12,7 @@ import (
 
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/internal/guests"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/sdk/abi"
 )
@@ -20,29 +21,22 @@ const customer = `{"records":[{"customerId":"123","customerName":"Patrick Murphy
 
 var request = []byte(`{"entity":"CUSTOMER","id":"123","limit":1}`)
 
-func check(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
-
 func newEngine(b *testing.B, cacheDir string) *sandbox.Engine {
 	b.Helper()
 	engine, err := sandbox.NewEngine(b.Context(), sandbox.Options{CacheDir: cacheDir})
-	check(b, err)
-	b.Cleanup(func() { check(b, engine.Close()) })
+	must.Do(b, err)
+	b.Cleanup(func() { must.Do(b, engine.Close()) })
 	return engine
 }
 
 func start(b *testing.B, wasm []byte, settings string) *sandbox.Pool {
 	b.Helper()
 	module, err := newEngine(b, "").Compile(b.Context(), wasm)
-	check(b, err)
+	must.Do(b, err)
 	defer module.Close()
 	pool, err := module.Start(b.Context(), []byte(settings), sandbox.Limits{})
-	check(b, err)
-	b.Cleanup(func() { check(b, pool.Close()) })
+	must.Do(b, err)
+	b.Cleanup(func() { must.Do(b, pool.Close()) })
 	return pool
 }
 
@@ -57,14 +51,14 @@ func compileExtism(b *testing.B) *extism.CompiledPlugin {
 	}
 	manifest := extism.Manifest{Wasm: []extism.Wasm{extism.WasmFile{Path: path}}, Timeout: 5000}
 	compiled, err := extism.NewCompiledPlugin(b.Context(), manifest, extism.PluginConfig{EnableWasi: true}, nil)
-	check(b, err)
+	must.Do(b, err)
 	return compiled
 }
 
 func newInstance(b *testing.B, compiled *extism.CompiledPlugin) *extism.Plugin {
 	b.Helper()
 	instance, err := compiled.Instance(b.Context(), extism.PluginInstanceConfig{ModuleConfig: wazero.NewModuleConfig()})
-	check(b, err)
+	must.Do(b, err)
 	return instance
 }
 
@@ -101,7 +95,7 @@ func BenchmarkLookup(b *testing.B) {
 		for b.Loop() {
 			instance := newInstance(b, compiled)
 			callExtism(b, instance)
-			check(b, instance.Close(b.Context()))
+			must.Do(b, instance.Close(b.Context()))
 		}
 	})
 }

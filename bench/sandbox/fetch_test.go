@@ -9,6 +9,7 @@ import (
 	"example.com/scrim/host/grant/sqlgrant"
 	"example.com/scrim/host/secret"
 	"example.com/scrim/host/source"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 	"example.com/scrim/sdk/abi"
 )
@@ -28,7 +29,7 @@ func fetch(b *testing.B, plugin grant.Plugin, columns string) {
 		DSN:   secret.Ref{Literal: scrimtest.Data(b, "chinook/Chinook_Sqlite.sqlite")},
 		Fetch: "SELECT " + columns + " FROM Customer WHERE CustomerId = :id",
 	}.Open(grant.Site{})
-	check(b, err)
+	must.Do(b, err)
 	defer database.Close()
 	sources := []*source.Source{{
 		Entity: "CUSTOMER", Plugin: plugin, Grants: grant.Set{abi.GrantSQL: database},

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
 
@@ -48,5 +49,5 @@ func startAll(b *testing.B, cacheDir string, modules [][]byte) {
 			return pool.Close()
 		})
 	}
-	check(b, starts.Wait())
+	must.Do(b, starts.Wait())
 }

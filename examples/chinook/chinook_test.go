@@ -15,27 +15,21 @@ import (
 	"example.com/scrim/host/provision/client"
 	"example.com/scrim/host/provision/contract"
 	"example.com/scrim/internal/dbtest"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/scrimtest"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func read(t *testing.T, path string) []byte {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	check(t, err)
+	must.Do(t, err)
 	return content
 }
 
 func open(t *testing.T, driver, dsn string) *sql.DB {
 	t.Helper()
 	db, err := sql.Open(driver, dsn)
-	check(t, err)
+	must.Do(t, err)
 	t.Cleanup(func() { _ = db.Close() })
 	return db
 }
@@ -49,23 +43,23 @@ func original(t *testing.T) *sql.DB {
 func cells(t *testing.T, db *sql.DB, query string) (all []string) {
 	t.Helper()
 	rows, err := db.QueryContext(t.Context(), query)
-	check(t, err)
+	must.Do(t, err)
 	defer rows.Close()
 	columns, err := rows.Columns()
-	check(t, err)
+	must.Do(t, err)
 	row := make([]any, len(columns))
 	for i := range row {
 		row[i] = new(sql.NullString)
 	}
 	for rows.Next() {
-		check(t, rows.Scan(row...))
+		must.Do(t, rows.Scan(row...))
 		for _, cell := range row {
 			if text := cell.(*sql.NullString); text.Valid {
 				all = append(all, text.String)
 			}
 		}
 	}
-	check(t, rows.Err())
+	must.Do(t, rows.Err())
 	return all
 }
 
@@ -74,33 +68,33 @@ func lease(t *testing.T, configuration []byte, env ...string) (developer client.
 	t.Helper()
 	folder, ctx := t.TempDir(), t.Context()
 	for _, name := range []string{"Chinook_Sqlite.sqlite", "Chinook_PostgreSql.sql"} {
-		check(t, os.Symlink(scrimtest.Data(t, "chinook/"+name), filepath.Join(folder, name)))
+		must.Do(t, os.Symlink(scrimtest.Data(t, "chinook/"+name), filepath.Join(folder, name)))
 	}
 	schema := strings.Join(cells(t, original(t), "SELECT sql || ';' FROM sqlite_schema"), "\n")
-	check(t, os.WriteFile(filepath.Join(folder, "Chinook_Sqlite.sql"), []byte(schema), 0o600))
-	check(t, os.WriteFile(filepath.Join(folder, "scrim.yaml"), configuration, 0o600))
+	must.Do(t, os.WriteFile(filepath.Join(folder, "Chinook_Sqlite.sql"), []byte(schema), 0o600))
+	must.Do(t, os.WriteFile(filepath.Join(folder, "scrim.yaml"), configuration, 0o600))
 	server := scrimtest.Serve(t, filepath.Join(folder, "scrim.yaml"), env...)
 	as := func(role string, flags ...string) client.Client {
 		c, err := bridge.NewClientWith(server.URL, bridge.Fixed(server.Token(append(flags, "--subject", role, "--role", role)...)))
-		check(t, err)
+		must.Do(t, err)
 		return client.New(c)
 	}
 	steward, developer := as("steward", "--operator"), as("developer")
 
 	ref := contract.ProfileRef{Name: "chinook", Version: 1}
 	submitted, err := as("author", "--operator").Submit(ctx, read(t, "profile.yaml"))
-	check(t, err)
+	must.Do(t, err)
 	_, err = steward.ApproveProfile(ctx, ref, submitted.Checksum, "Reviewed")
-	check(t, err)
+	must.Do(t, err)
 	request, _, err := developer.Request(ctx, contract.Manifest{Profile: ref}, "chinook-example")
-	check(t, err)
+	must.Do(t, err)
 	_, err = steward.Approve(ctx, request.ID, "For a test")
-	check(t, err)
+	must.Do(t, err)
 	scrimtest.Eventually(t, "the build", func() bool {
 		request, err = steward.Get(ctx, request.ID)
 		return err != nil || request.State != contract.Provisioning
 	})
-	if check(t, err); request.State != contract.Ready {
+	if must.Do(t, err); request.State != contract.Ready {
 		t.Fatalf("the request is %s: %s", request.State, request.Detail)
 	}
 	return developer, request.ID
@@ -109,9 +103,9 @@ func lease(t *testing.T, configuration []byte, env ...string) (developer client.
 func TestSQLite(t *testing.T) {
 	developer, id := lease(t, read(t, "scrim.yaml"))
 	var file bytes.Buffer
-	check(t, developer.Download(t.Context(), id, &file))
+	must.Do(t, developer.Download(t.Context(), id, &file))
 	path := filepath.Join(t.TempDir(), "masked.sqlite")
-	check(t, os.WriteFile(path, file.Bytes(), 0o600))
+	must.Do(t, os.WriteFile(path, file.Bytes(), 0o600))
 	db := open(t, "sqlite3", path)
 
 	expect(t, db, "SELECT count(*) FROM sqlite_schema, pragma_foreign_key_list(name) WHERE type = 'table'", "11")
@@ -129,7 +123,7 @@ func TestPostgreSQL(t *testing.T) {
 	configuration := strings.NewReplacer("# chinook:", "chinook:", "chinook: {sqlite", "# chinook: {sqlite").Replace(string(read(t, "scrim.yaml")))
 	developer, id := lease(t, []byte(configuration), "TEST_DATA_DB="+dbtest.Postgres(t, "SELECT 1"))
 	connection, err := developer.Connect(t.Context(), id)
-	check(t, err)
+	must.Do(t, err)
 	db := open(t, "pgx", connection.URL)
 
 	expect(t, db, "SELECT count(*) FROM pg_constraint WHERE contype = 'f' AND convalidated AND connamespace = current_schema()::regnamespace", "11")

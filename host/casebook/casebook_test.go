@@ -10,6 +10,7 @@ import (
 
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/secret"
+	"example.com/scrim/internal/must"
 )
 
 func TestPseudonymsResolveOnEveryReplicaButInOneCase(t *testing.T) {
@@ -22,8 +23,8 @@ func TestPseudonymsResolveOnEveryReplicaButInOneCase(t *testing.T) {
 				subjects = append(subjects, customer(n))
 			}
 			first, second := open(t, replica(t, c), alice), open(t, replica(t, c), alice)
-			check(t, first.Remember(t.Context(), subjects[:300]...))
-			check(t, second.Remember(t.Context(), append(subjects, subjects[0])...))
+			must.Do(t, first.Remember(t.Context(), subjects[:300]...))
+			must.Do(t, second.Remember(t.Context(), append(subjects, subjects[0])...))
 
 			b := replica(t, c)
 			third := open(t, b, alice)
@@ -50,7 +51,7 @@ func TestACollisionNeverResolvesToTheWrongSubject(t *testing.T) {
 				t.Fatal("the two subjects do not collide")
 			}
 			wantError(t, first.Remember(t.Context(), one, other), ErrCollision)
-			check(t, first.Remember(t.Context(), one))
+			must.Do(t, first.Remember(t.Context(), one))
 			for _, on := range []*Case{first, second} {
 				wantError(t, on.Remember(t.Context(), customer(1), other), ErrCollision)
 				wantResolved(t, on, shared, one)
@@ -65,7 +66,7 @@ func TestAMappingThatIsMovedDoesNotResolve(t *testing.T) {
 	b := replica(t, c)
 	bob := access.Caller{Tenant: "acme", Case: "CASE-2"}
 	first, second := open(t, b, alice), open(t, b, bob)
-	check(t, first.Remember(t.Context(), customer(1)))
+	must.Do(t, first.Remember(t.Context(), customer(1)))
 	execute(t, b, `INSERT INTO case_subjects SELECT case_id, 'SUBJ-00000000', sealed FROM case_subjects
 		UNION ALL SELECT $1, pseudonym, sealed FROM case_subjects`, second.id)
 	for on, pseudonym := range map[*Case]string{first: "SUBJ-00000000", second: pseudonymOf(first, customer(1))} {
@@ -94,7 +95,7 @@ func TestACaseStaysAboutWhomItWasOpenedAbout(t *testing.T) {
 					wantError(t, err, ErrConfined)
 				}
 				found, err := on.Find(t.Context(), "acme", "CASE-2")
-				check(t, err)
+				must.Do(t, err)
 				wantResolved(t, found, start, customer(16))
 			}
 			if n := count(t, b, "case_subjects"); n != 1 {
@@ -107,7 +108,7 @@ func TestACaseStaysAboutWhomItWasOpenedAbout(t *testing.T) {
 func TestACaseKeepsItsKeyAfterARotation(t *testing.T) {
 	c := newState(t)
 	before := open(t, replica(t, c), alice)
-	check(t, before.Remember(t.Context(), customer(1)))
+	must.Do(t, before.Remember(t.Context(), customer(1)))
 
 	old := c.Key
 	c.Key = secretFile(t, strings.Repeat("0123456789abcdef", 4))
@@ -128,12 +129,12 @@ func TestEachItemIsPaidForOnceAndAllOrNone(t *testing.T) {
 		t.Run(database, func(t *testing.T) {
 			c := newState(t)
 			first, second := open(t, replica(t, c), alice), open(t, replica(t, c), alice)
-			check(t, first.Spend(t.Context(), 3, "a", "b", "a"))
+			must.Do(t, first.Spend(t.Context(), 3, "a", "b", "a"))
 			wantError(t, second.Spend(t.Context(), 3, "c", "d"), ErrBudget)
-			check(t, second.Spend(t.Context(), 3, "a", "e"))
+			must.Do(t, second.Spend(t.Context(), 3, "a", "e"))
 			wantError(t, first.Spend(t.Context(), 3, "c"), ErrBudget)
-			check(t, first.Spend(t.Context(), 1, "e")) // paid for before the limit was lowered
-			check(t, first.Spend(t.Context(), 0, "f"))
+			must.Do(t, first.Spend(t.Context(), 1, "e")) // paid for before the limit was lowered
+			must.Do(t, first.Spend(t.Context(), 0, "f"))
 		})
 	}
 }
@@ -178,12 +179,12 @@ func TestARepeatedCallNeedsNoDatabaseForASecond(t *testing.T) {
 	caller := access.Caller{Tenant: "acme", Case: "CASE-1", About: customer(16)}
 	call := func() {
 		c := open(t, b, caller)
-		check(t, c.Spend(t.Context(), 10, "item"))
-		check(t, c.Remember(t.Context(), customer(1)))
+		must.Do(t, c.Spend(t.Context(), 10, "item"))
+		must.Do(t, c.Remember(t.Context(), customer(1)))
 		wantResolved(t, c, pseudonymOf(c, customer(1)), customer(1))
 	}
 	call()
-	check(t, b.db.Close())
+	must.Do(t, b.db.Close())
 	advance(trustFor - 1)
 	call()
 	advance(1)
@@ -196,8 +197,8 @@ func BenchmarkRepeatedCall(b *testing.B) {
 	book := replica(b, newState(b))
 	for b.Loop() {
 		c := open(b, book, alice)
-		check(b, c.Spend(b.Context(), 10, "CUSTOMER:1"))
-		check(b, c.Remember(b.Context(), customer(1)))
+		must.Do(b, c.Spend(b.Context(), 10, "CUSTOMER:1"))
+		must.Do(b, c.Remember(b.Context(), customer(1)))
 	}
 }
 
@@ -209,7 +210,7 @@ func BenchmarkRememberNew(b *testing.B) {
 				for i := range subjects {
 					subjects[i], next = customer(next), next+1
 				}
-				check(b, c.Remember(b.Context(), subjects...))
+				must.Do(b, c.Remember(b.Context(), subjects...))
 			}
 		})
 	}

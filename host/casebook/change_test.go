@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/scrim/host/store"
+	"example.com/scrim/internal/must"
 )
 
 func TestARefusedChangeUndoesItselfAlone(t *testing.T) {
@@ -17,15 +18,15 @@ func TestARefusedChangeUndoesItselfAlone(t *testing.T) {
 			spend := func(item string, outcome error) func(context.Context, store.Tx) error {
 				return func(ctx context.Context, tx store.Tx) error {
 					_, err := c.insertNew(ctx, tx, "case_spending (case_id, item)", [][]any{{item}})
-					check(t, err)
+					must.Do(t, err)
 					return outcome
 				}
 			}
 			first, last := &change{caseID: c.id, do: spend("a", nil)}, &change{caseID: c.id, do: spend("b", nil)}
 			refused, elsewhere := &change{caseID: c.id, do: spend("c", ErrBudget)}, &change{caseID: c.id + 1, do: spend("d", nil)}
-			check(t, b.commit(t.Context(), []*change{first, elsewhere, refused, last}))
-			check(t, first.outcome)
-			check(t, last.outcome)
+			must.Do(t, b.commit(t.Context(), []*change{first, elsewhere, refused, last}))
+			must.Do(t, first.outcome)
+			must.Do(t, last.outcome)
 			wantError(t, refused.outcome, ErrBudget)
 			wantError(t, elsewhere.outcome, ErrClosed)
 			if kept := count(t, b, "case_spending"); kept != 2 {
@@ -43,8 +44,8 @@ func BenchmarkNewSubjects(b *testing.B) {
 	b.RunParallel(func(pb *testing.PB) {
 		for pb.Next() {
 			n := int(next.Add(1))
-			check(b, c.Spend(b.Context(), b.N, strconv.Itoa(n)))
-			check(b, c.Remember(b.Context(), customer(n)))
+			must.Do(b, c.Spend(b.Context(), b.N, strconv.Itoa(n)))
+			must.Do(b, c.Remember(b.Context(), customer(n)))
 		}
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"example.com/scrim/host/access"
 	"example.com/scrim/host/store"
+	"example.com/scrim/internal/must"
 )
 
 func TestAClosedCaseIsRefusedEverywhere(t *testing.T) {
@@ -21,10 +22,10 @@ func TestAClosedCaseIsRefusedEverywhere(t *testing.T) {
 			closer, other := replica(t, c), replica(t, c)
 			held, bystander := open(t, other, alice), open(t, other, access.Caller{Tenant: "globex", Case: alice.Case})
 			for _, on := range []*Case{held, bystander} {
-				check(t, errors.Join(on.Remember(t.Context(), customer(1)), on.Spend(t.Context(), 5, "item")))
+				must.Do(t, errors.Join(on.Remember(t.Context(), customer(1)), on.Spend(t.Context(), 5, "item")))
 			}
 			wantError(t, closer.CloseCase(t.Context(), "initech", alice.Case), ErrUnknown)
-			check(t, closer.CloseCase(t.Context(), alice.Tenant, alice.Case))
+			must.Do(t, closer.CloseCase(t.Context(), alice.Tenant, alice.Case))
 
 			_, _, err := held.Resolve(t.Context(), pseudonymOf(held, customer(1)))
 			wantError(t, err, ErrClosed)
@@ -68,7 +69,7 @@ func TestRememberingWhileClosingLeavesNothing(t *testing.T) {
 				})
 			}
 			running.Wait()
-			check(t, closer.CloseCase(t.Context(), alice.Tenant, alice.Case))
+			must.Do(t, closer.CloseCase(t.Context(), alice.Tenant, alice.Case))
 			callers.Wait()
 			if n := count(t, closer, "case_subjects"); n != 0 {
 				t.Errorf("%d mappings are left", n)
@@ -83,13 +84,13 @@ func TestTheFilesNeverHoldAnIDAndLoseTheCiphertext(t *testing.T) {
 	b := replica(t, c)
 	const canary = "canary-7731"
 	held := open(t, replica(t, c), access.Caller{Tenant: "acme", Case: "CASE-1", About: access.Subject{Entity: "CUSTOMER", ID: canary}})
-	check(t, held.Spend(t.Context(), 5, canary))
+	must.Do(t, held.Spend(t.Context(), 5, canary))
 	var sealed []byte
-	check(t, b.db.Read(t.Context(), func(tx store.Tx) error {
+	must.Do(t, b.db.Read(t.Context(), func(tx store.Tx) error {
 		return tx.QueryRowContext(t.Context(), `SELECT sealed FROM case_subjects`).Scan(&sealed)
 	}))
 	for n := range 200 { // so that rows move between pages
-		check(t, held.Remember(t.Context(), customer(n)))
+		must.Do(t, held.Remember(t.Context(), customer(n)))
 	}
 	traces := [][]byte{sealed, []byte(held.about), []byte(held.cipher.digest("item", canary))}
 
@@ -98,7 +99,7 @@ func TestTheFilesNeverHoldAnIDAndLoseTheCiphertext(t *testing.T) {
 		var all []byte
 		for _, name := range []string{"scrim.db", "scrim.db-wal"} {
 			file, err := os.ReadFile(filepath.Join(c.State.Folder, name))
-			check(t, err)
+			must.Do(t, err)
 			all = append(all, file...)
 		}
 		if bytes.Contains(all, content) != want {
@@ -109,7 +110,7 @@ func TestTheFilesNeverHoldAnIDAndLoseTheCiphertext(t *testing.T) {
 	for _, trace := range traces {
 		wantInFiles(trace, true)
 	}
-	check(t, b.CloseCase(t.Context(), "acme", "CASE-1"))
+	must.Do(t, b.CloseCase(t.Context(), "acme", "CASE-1"))
 	for _, trace := range traces {
 		wantInFiles(trace, false)
 	}
@@ -126,15 +127,15 @@ func TestTheSweepClosesIdleCasesAlone(t *testing.T) {
 			for n := range sweptAtOnce + 1 {
 				open(t, b, access.Caller{Tenant: "idle", Case: customer(n).ID, About: customer(n)})
 			}
-			check(t, open(t, b, alice).Remember(t.Context(), customer(1)))
+			must.Do(t, open(t, b, alice).Remember(t.Context(), customer(1)))
 			advance(time.Hour)
-			check(t, b.sweep(t.Context()))
+			must.Do(t, b.sweep(t.Context()))
 			if n := count(t, b, "cases WHERE closed_at IS NOT NULL"); n != 0 {
 				t.Fatalf("%d cases were closed early", n)
 			}
 			open(t, b, alice)
 			advance(2 * recordUseEvery)
-			check(t, b.sweep(t.Context()))
+			must.Do(t, b.sweep(t.Context()))
 
 			_, err := b.Open(t.Context(), access.Caller{Tenant: "idle", Case: "7", About: customer(7)})
 			wantError(t, err, ErrClosed)
@@ -152,7 +153,7 @@ func TestTheSweepRunsByItself(t *testing.T) {
 	c := newState(t)
 	b := replica(t, c)
 	stopClock(b)(-48 * time.Hour)
-	check(t, open(t, b, alice).Remember(t.Context(), customer(1)))
+	must.Do(t, open(t, b, alice).Remember(t.Context(), customer(1)))
 	c.Cases.Idle = 24 * time.Hour
 	replica(t, c)
 	for deadline := time.Now().Add(time.Minute); count(t, b, "case_subjects") > 0; time.Sleep(50 * time.Millisecond) {

@@ -16,6 +16,7 @@ import (
 	"example.com/scrim/host/state"
 	"example.com/scrim/host/store"
 	"example.com/scrim/internal/dbtest"
+	"example.com/scrim/internal/must"
 )
 
 var alice = access.Caller{Principal: "alice", Tenant: "acme", Case: "CASE-1"}
@@ -25,7 +26,7 @@ func customer(n int) access.Subject { return access.Subject{Entity: "CUSTOMER", 
 func secretFile(tb testing.TB, content string) secret.Ref {
 	tb.Helper()
 	path := filepath.Join(tb.TempDir(), "secret")
-	check(tb, os.WriteFile(path, []byte(content), 0o600))
+	must.Do(tb, os.WriteFile(path, []byte(content), 0o600))
 	return secret.Ref{File: path}
 }
 
@@ -45,9 +46,9 @@ func newState(tb testing.TB) *config.Config {
 func replica(tb testing.TB, c *config.Config) *Book {
 	tb.Helper()
 	keys, err := state.Keys(c)
-	check(tb, err)
+	must.Do(tb, err)
 	db, err := store.Open(tb.Context(), c)
-	check(tb, err)
+	must.Do(tb, err)
 	b := New(db, keys, c.Cases, slog.New(slog.DiscardHandler))
 	tb.Cleanup(func() { _, _ = b.Close(), db.Close() })
 	return b
@@ -63,13 +64,13 @@ func stopClock(b *Book) (advance func(time.Duration)) {
 func open(tb testing.TB, b *Book, caller access.Caller) *Case {
 	tb.Helper()
 	c, err := b.Open(tb.Context(), caller)
-	check(tb, err)
+	must.Do(tb, err)
 	return c
 }
 
 func count(t *testing.T, b *Book, table string) (n int) {
 	t.Helper()
-	check(t, b.db.Read(t.Context(), func(tx store.Tx) error {
+	must.Do(t, b.db.Read(t.Context(), func(tx store.Tx) error {
 		return tx.QueryRowContext(t.Context(), `SELECT count(*) FROM `+table).Scan(&n)
 	}))
 	return n
@@ -77,7 +78,7 @@ func count(t *testing.T, b *Book, table string) (n int) {
 
 func execute(t *testing.T, b *Book, statement string, args ...any) {
 	t.Helper()
-	check(t, b.db.Write(t.Context(), func(tx store.Tx) error {
+	must.Do(t, b.db.Write(t.Context(), func(tx store.Tx) error {
 		_, err := tx.ExecContext(t.Context(), statement, args...)
 		return err
 	}))
@@ -91,13 +92,6 @@ func wantResolved(t *testing.T, c *Case, pseudonym string, want access.Subject) 
 	got, found, err := c.Resolve(t.Context(), pseudonym)
 	if err != nil || got != want || found != (want != access.Subject{}) {
 		t.Fatalf("Resolve(%s) = %v, %v, %v; want %v", pseudonym, got, found, err, want)
-	}
-}
-
-func check(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
 	}
 }
 

@@ -8,13 +8,14 @@ import (
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/internal/guests"
+	"example.com/scrim/internal/must"
 	w "example.com/scrim/internal/wasmtest"
 )
 
 func TestTheEnginesConsoleHearsStartAndDescribeButNoCall(t *testing.T) {
 	var console strings.Builder
 	engine, err := sandbox.NewEngine(t.Context(), sandbox.Options{Console: &console})
-	check(t, err)
+	must.Do(t, err)
 	defer engine.Close()
 
 	p := guests.NewPlugin()

@@ -11,6 +11,7 @@ import (
 
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/internal/guests"
+	"example.com/scrim/internal/must"
 	w "example.com/scrim/internal/wasmtest"
 )
 
@@ -35,19 +36,19 @@ func TestTheCacheIsUsedAndPruned(t *testing.T) {
 	longAgo := time.Now().AddDate(-1, 0, 0)
 	stale, foreign := filepath.Join(dir, "wasm-stale"), filepath.Join(dir, "notes")
 	for _, path := range []string{stale, foreign} {
-		check(t, os.MkdirAll(path, 0o700))
-		check(t, os.Chtimes(path, longAgo, longAgo))
+		must.Do(t, os.MkdirAll(path, 0o700))
+		must.Do(t, os.Chtimes(path, longAgo, longAgo))
 	}
 	runWithCache(t, dir)
 	if _, err := os.Stat(stale); err == nil {
 		t.Error("a stale entry was kept")
 	}
-	check(t, os.Remove(foreign))
+	must.Do(t, os.Remove(foreign))
 
-	check(t, os.Chtimes(cachedCode(t, dir), longAgo, longAgo))
+	must.Do(t, os.Chtimes(cachedCode(t, dir), longAgo, longAgo))
 	runWithCache(t, dir)
 	info, err := os.Stat(cachedCode(t, dir))
-	check(t, err)
+	must.Do(t, err)
 	if time.Since(info.ModTime()) < 24*time.Hour {
 		t.Error("the module was compiled again")
 	}
@@ -57,7 +58,7 @@ func TestADamagedEntryIsReplaced(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "cache")
 	runWithCache(t, dir)
 	sound, err := os.ReadFile(cachedCode(t, dir))
-	check(t, err)
+	must.Do(t, err)
 	damaged := [][]byte{nil, sound[:len(sound)/2]}
 	for at := 0; at < 48; at += 4 { // the header and the function addresses
 		flipped := bytes.Clone(sound)
@@ -65,10 +66,10 @@ func TestADamagedEntryIsReplaced(t *testing.T) {
 		damaged = append(damaged, flipped)
 	}
 	for _, content := range damaged {
-		check(t, os.WriteFile(cachedCode(t, dir), content, 0o600))
+		must.Do(t, os.WriteFile(cachedCode(t, dir), content, 0o600))
 		runWithCache(t, dir)
 		now, err := os.ReadFile(cachedCode(t, dir))
-		check(t, err)
+		must.Do(t, err)
 		if bytes.Equal(now, content) {
 			t.Fatal("the damaged entry is still there")
 		}
@@ -80,7 +81,7 @@ func TestCodeForAnotherProcessorIsReplaced(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "cache")
 	runWithCache(t, dir)
 	name := cachedCode(t, dir)
-	check(t, os.Rename(name, name+"-other"))
+	must.Do(t, os.Rename(name, name+"-other"))
 	runWithCache(t, dir)
 	runWithCache(t, dir)
 	if cachedCode(t, dir) != name {
@@ -113,7 +114,7 @@ func TestACacheOpenToOthersIsNotUsed(t *testing.T) {
 		t.Skip("Windows has access lists, not modes")
 	}
 	dir := t.TempDir()
-	check(t, os.Chmod(dir, 0o777))
+	must.Do(t, os.Chmod(dir, 0o777))
 	runWithCache(t, dir)
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		t.Error("code was written where others could change it")

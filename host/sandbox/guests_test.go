@@ -10,6 +10,7 @@ import (
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/host/snapshot"
 	"example.com/scrim/internal/guests"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/internal/wasmtest"
 )
 
@@ -66,7 +67,7 @@ func TestGoGuest(t *testing.T) {
 		call.Console = &printed
 		var reply struct{ Records []struct{ Status string } }
 		if text, err := pool.Call(t.Context(), call); err == nil {
-			check(t, json.Unmarshal([]byte(text), &reply))
+			must.Do(t, json.Unmarshal([]byte(text), &reply))
 			status = reply.Records[0].Status
 		}
 		return status, printed.String()
@@ -90,9 +91,9 @@ func TestGoGuest(t *testing.T) {
 
 	pool := startModule(t, module, `{"do":"random"}`, sandbox.Limits{})
 	first, err := pool.Call(t.Context(), fetch("123"))
-	check(t, err)
+	must.Do(t, err)
 	second, err := pool.Call(t.Context(), fetch("123"))
-	check(t, err)
+	must.Do(t, err)
 	if first == second {
 		t.Error("randomness repeats after a restore")
 	}

@@ -14,6 +14,7 @@ import (
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/internal/guests"
+	"example.com/scrim/internal/must"
 	w "example.com/scrim/internal/wasmtest"
 	"example.com/scrim/sdk/abi"
 )
@@ -66,7 +67,7 @@ func TestEveryWASIFunctionCanBeImportedTwice(t *testing.T) {
 	runtime := wazero.NewRuntime(t.Context())
 	defer runtime.Close(t.Context())
 	wasi, err := wasi_snapshot_preview1.NewBuilder(runtime).Compile(t.Context())
-	check(t, err)
+	must.Do(t, err)
 	wasm := changed(func(p *guests.Plugin) {
 		for name, function := range wasi.ExportedFunctions() {
 			var signature w.Signature
@@ -142,7 +143,7 @@ func TestAModuleMayStartWithEmptyMemory(t *testing.T) {
 func TestDescribeAndDigest(t *testing.T) {
 	module := compile(t, newEngine(t, ""), relay())
 	description, err := module.Describe(t.Context())
-	check(t, err)
+	must.Do(t, err)
 	if description.Name != "hand-made" || module.Digest() != fmt.Sprintf("%x", sha256.Sum256(relay())) {
 		t.Errorf("got %+v and digest %s", description, module.Digest())
 	}
@@ -152,12 +153,12 @@ func TestCodeIsSharedAndLastsAsLongAsItsUsers(t *testing.T) {
 	engine, wasm := newEngine(t, ""), changed(func(*guests.Plugin) {})
 	first, second := compile(t, engine, wasm), compile(t, engine, wasm)
 	pool := startModule(t, first, "", sandbox.Limits{})
-	check(t, errors.Join(first.Close(), first.Close(), second.Close()))
+	must.Do(t, errors.Join(first.Close(), first.Close(), second.Close()))
 	wantReply(t, pool, fetch("123"), guests.Clean)
 	if engine.Programs() != 1 {
 		t.Errorf("one module has %d programs", engine.Programs())
 	}
-	check(t, pool.Close())
+	must.Do(t, pool.Close())
 	if engine.Programs() != 0 {
 		t.Error("the code outlives its last user")
 	}

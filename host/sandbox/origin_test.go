@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"example.com/scrim/host/sandbox"
+	"example.com/scrim/internal/must"
 )
 
 func TestOnlyPoolsThatStartAlikeShareASnapshot(t *testing.T) {
@@ -20,9 +21,9 @@ func TestOnlyPoolsThatStartAlikeShareASnapshot(t *testing.T) {
 	startModule(t, module, `{}`, sandbox.Limits{Memory: 1 << 20})
 	wantSnapshots(3)
 
-	check(t, first.Close())
+	must.Do(t, first.Close())
 	call := granted("7", echo)
 	wantReply(t, second, call, string(call.Request))
-	check(t, second.Close())
+	must.Do(t, second.Close())
 	wantSnapshots(2)
 }

@@ -12,6 +12,7 @@ import (
 	"example.com/scrim/host/fault"
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/internal/guests"
+	"example.com/scrim/internal/must"
 	w "example.com/scrim/internal/wasmtest"
 	"example.com/scrim/sdk/abi"
 )
@@ -189,5 +190,5 @@ func TestCloseWaitsForRunningCallsAndRefusesOthers(t *testing.T) {
 		t.Error("Close returned during a call")
 	}
 	finish()
-	check(t, <-closed)
+	must.Do(t, <-closed)
 }

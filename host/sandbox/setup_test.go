@@ -11,6 +11,7 @@ import (
 	"example.com/scrim/host/sandbox"
 	"example.com/scrim/host/snapshot"
 	"example.com/scrim/internal/guests"
+	"example.com/scrim/internal/must"
 	"example.com/scrim/sdk/abi"
 )
 
@@ -20,13 +21,6 @@ const (
 	// ample is the timeout of one that is not.
 	ample = time.Minute
 )
-
-func check(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
 
 func wantFault(tb testing.TB, err error, want fault.Code) {
 	tb.Helper()
@@ -41,8 +35,8 @@ func wantFault(tb testing.TB, err error, want fault.Code) {
 func newEngine(tb testing.TB, cacheDir string) *sandbox.Engine {
 	tb.Helper()
 	engine, err := sandbox.NewEngine(tb.Context(), sandbox.Options{CacheDir: cacheDir})
-	check(tb, err)
-	tb.Cleanup(func() { check(tb, engine.Close()) })
+	must.Do(tb, err)
+	tb.Cleanup(func() { must.Do(tb, engine.Close()) })
 	return engine
 }
 
@@ -54,26 +48,26 @@ var sharedEngine = sync.OnceValues(func() (*sandbox.Engine, error) {
 func goEngine(tb testing.TB) *sandbox.Engine {
 	tb.Helper()
 	engine, err := sharedEngine()
-	check(tb, err)
+	must.Do(tb, err)
 	engine.RestoreWith(snapshot.Modes()[0])
 	_, err = engine.Compile(tb.Context(), guests.Unruly(tb))
-	check(tb, err)
+	must.Do(tb, err)
 	return engine
 }
 
 func compile(tb testing.TB, engine *sandbox.Engine, wasm []byte) *sandbox.Module {
 	tb.Helper()
 	module, err := engine.Compile(tb.Context(), wasm)
-	check(tb, err)
-	tb.Cleanup(func() { check(tb, module.Close()) })
+	must.Do(tb, err)
+	tb.Cleanup(func() { must.Do(tb, module.Close()) })
 	return module
 }
 
 func startModule(tb testing.TB, module *sandbox.Module, settings string, limits sandbox.Limits) *sandbox.Pool {
 	tb.Helper()
 	pool, err := module.Start(tb.Context(), []byte(settings), limits)
-	check(tb, err)
-	tb.Cleanup(func() { check(tb, pool.Close()) })
+	must.Do(tb, err)
+	tb.Cleanup(func() { must.Do(tb, pool.Close()) })
 	return pool
 }
 

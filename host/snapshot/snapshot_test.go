@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/scrim/host/snapshot"
+	"example.com/scrim/internal/must"
 )
 
 const (
@@ -26,7 +27,7 @@ func inEveryMode(t *testing.T, test func(t *testing.T, original []byte, memory, 
 			if err != nil {
 				t.Fatal(err)
 			}
-			t.Cleanup(func() { check(t, image.Close()) })
+			t.Cleanup(func() { must.Do(t, image.Close()) })
 			clear(content)
 			test(t, original, open(t, image), open(t, image))
 		})
@@ -36,21 +37,14 @@ func inEveryMode(t *testing.T, test func(t *testing.T, original []byte, memory, 
 func open(t *testing.T, image snapshot.Image) snapshot.Memory {
 	t.Helper()
 	memory, err := image.Open(limit)
-	check(t, err)
-	t.Cleanup(func() { check(t, memory.Close()) })
+	must.Do(t, err)
+	t.Cleanup(func() { must.Do(t, memory.Close()) })
 	return memory
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func restore(t *testing.T, memory snapshot.Memory, original []byte) {
 	t.Helper()
-	check(t, memory.Restore())
+	must.Do(t, memory.Restore())
 	if !bytes.Equal(memory.Bytes(), original) {
 		t.Fatal("the restored memory differs from the image")
 	}
@@ -104,7 +98,7 @@ func TestEveryRestoreOfALongLifeIsComplete(t *testing.T) {
 		t.Helper()
 		for call := range 1100 {
 			memory.Bytes()[size/2]++
-			check(t, memory.Restore())
+			must.Do(t, memory.Restore())
 			if memory.Bytes()[size/2] != original[size/2] {
 				t.Fatalf("restore %d left a write", call)
 			}

@@ -6,11 +6,12 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/scrim/host/snapshot"
+	"example.com/scrim/internal/must"
 )
 
 func TestSwappedPagesAreRestored(t *testing.T) {
 	var system unix.Sysinfo_t
-	check(t, unix.Sysinfo(&system))
+	must.Do(t, unix.Sysinfo(&system))
 	if system.Freeswap == 0 {
 		t.Skip("this machine has no swap")
 	}
